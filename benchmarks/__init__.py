@@ -1,0 +1,1 @@
+"""Commands that measure Citesift. Run one as `python -m benchmarks.NAME`."""

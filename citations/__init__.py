@@ -1,0 +1,1 @@
+"""Citation records: reading, writing and duplicate matching. Imports no Django."""

@@ -1,0 +1,35 @@
+from dataclasses import dataclass, field
+from typing import Literal
+
+Verdict = Literal["include", "exclude", "maybe"]
+
+
+@dataclass(slots=True)
+class Record:
+    """One bibliographic record, whatever format it came from."""
+
+    title: str = ""
+    abstract: str = ""
+    authors: list[str] = field(default_factory=list)
+    year: int | None = None
+    journal: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    doi: str | None = None  # bare and lower case
+    pmid: str | None = None
+    url: str = ""
+    keywords: list[str] = field(default_factory=list)
+    kind: str = ""  # a RIS reference type, such as JOUR
+    notes: list[str] = field(default_factory=list)
+    extra: dict[str, list[str]] = field(default_factory=dict)  # RIS tags that have no field here
+    labels: dict[str, Verdict] = field(default_factory=dict)  # the file's decisions by reviewer; "" is unnamed
+    place: str = field(default="", compare=False)  # such as "line 12"
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """An entry of a file that could not be read as a record."""
+
+    place: str
+    reason: str

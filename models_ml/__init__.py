@@ -1,0 +1,1 @@
+"""Features, rankers, recall statistics and simulation. Imports no Django."""
