@@ -1,0 +1,1 @@
+"""Users, first-run set-up and API tokens."""

@@ -1,0 +1,11 @@
+from django.urls import include, path
+
+from citesift.api import api
+
+urlpatterns = [
+    path("", include("accounts.urls")),
+    path("", include("reviews.urls")),
+    path("", include("screening.urls")),
+    path("", include("reports.urls")),
+    path("api/v1/", api.urls),
+]

@@ -1,0 +1,1 @@
+"""Durable background jobs: a database row with a lease, progress and an error."""

@@ -1,0 +1,109 @@
+"""Putting jobs in the table, and putting them back."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from jobs.models import UNFINISHED, Job, Lane, State
+from jobs.registry import KINDS
+from jobs.waking import wake
+
+MAX_FAILURES = 3
+FORGET_AFTER = timedelta(days=1)
+
+
+def enqueue(kind: str, scope: str, *, key: str = "", parent: Job | None = None, **args: Any) -> Job:
+    """Add a job in the caller's transaction. Its handler is called as `handler(run, **args)`."""
+    return _add(Job(kind=kind, scope=scope, key=key, parent=parent, args=args))
+
+
+@transaction.atomic
+def request(kind: str, scope: str, **args: Any) -> None:
+    """Ask for a run that starts after this transaction: at most one runs and one waits per kind and scope."""
+    key = f"{kind}:{scope}"
+    # The update locks the waiting row, so no worker can start it before the caller's change is visible.
+    while not Job.objects.filter(key=key, absorbs=True).update(args=args):
+        try:
+            with transaction.atomic():
+                _add(Job(kind=kind, scope=scope, key=key, absorbs=True, args=args))
+            return
+        except IntegrityError:
+            continue
+
+
+def latest(kind: str, scope: str) -> Job | None:
+    """The run that `request` started or, where none is under way, the last one."""
+    jobs = Job.objects.filter(key=f"{kind}:{scope}")
+    return jobs.filter(state__in=UNFINISHED).order_by("id").first() or jobs.order_by("id").last()
+
+
+def _add(job: Job) -> Job:
+    kind = KINDS[job.kind]
+    job.lane, job.priority = kind.lane, kind.priority
+    job.save()
+    wake(job.lane)
+    return job
+
+
+@transaction.atomic
+def retry(job: Job) -> None:
+    Job.objects.filter(parent=job, state=State.FAILED).delete()
+    Job.objects.filter(id=job.id, state=State.FAILED).update(
+        state=State.QUEUED, failures=0, error="", message="", progress=0, finished=None
+    )
+    wake(job.lane)
+
+
+@transaction.atomic
+def release(job: Job, state: State, **fields: Any) -> bool:
+    """End this lease. False if it had been lost already."""
+    if job.parent_id:
+        # Children end one at a time, so the last of them sees that it is the last.
+        Job.objects.select_for_update().get(id=job.parent_id)
+    if state in (State.DONE, State.FAILED):
+        fields["finished"] = timezone.now()
+    held = Job.objects.filter(id=job.id, state=State.RUNNING, lease=job.lease)
+    if not held.update(state=state, lease=None, lease_expires=None, **fields):
+        return False
+    if job.parent_id:
+        resume_if_ready(job.parent_id)
+    return True
+
+
+def record_failure(job: Job, error: str) -> None:
+    """Try again after a pause, unless the job keeps failing."""
+    failures = job.failures + 1
+    if failures >= MAX_FAILURES:
+        release(job, State.FAILED, failures=failures, error=f"Stopped after {failures} tries. {error}")
+    else:
+        release(
+            job, State.QUEUED, failures=failures, run_after=timezone.now() + timedelta(seconds=2 * failures)
+        )
+
+
+def resume_if_ready(parent_id: int) -> None:
+    children = Job.objects.filter(parent_id=parent_id)
+    if children.filter(state__in=UNFINISHED).exists():
+        return
+    parent = Job.objects.filter(id=parent_id, state=State.WAITING)
+    if failed := children.filter(state=State.FAILED).first():
+        parent.update(state=State.FAILED, error=failed.error, finished=timezone.now())
+    elif parent.update(state=State.QUEUED):
+        wake(Job.objects.get(id=parent_id).lane)
+
+
+def sweep() -> None:
+    """Take back the jobs of workers that died, forget old routine jobs, and make up for lost wake-ups."""
+    now = timezone.now()
+    for job in Job.objects.filter(state=State.RUNNING, lease_expires__lt=now):
+        record_failure(job, "The worker stopped while it ran this job; it may have run out of memory.")
+    kept = Q(kind__in=[name for name, kind in KINDS.items() if kind.keep])
+    old = Job.objects.filter(~kept, state=State.DONE, finished__lt=now - FORGET_AFTER)
+    if ids := list(old.values_list("id", flat=True)[:500]):
+        Job.objects.filter(id__in=ids).delete()
+    for lane in Lane:
+        if Job.objects.filter(state=State.QUEUED, lane=lane).exists():
+            wake(lane)

@@ -1,0 +1,141 @@
+"""Claiming and running jobs. Local workers and Celery workers both call `run_next`."""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import Error, IntegrityError, close_old_connections, connection, transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from jobs import queue
+from jobs.models import UNFINISHED, Job, State
+from jobs.registry import KINDS
+
+logger = logging.getLogger(__name__)
+
+PROGRESS_EVERY_SECONDS = 0.5
+
+
+class JobError(Exception):
+    """A failure that another try would not mend. Users see the message."""
+
+
+class LeaseLost(Exception):
+    pass
+
+
+class Later:
+    """Returned by a handler that is to be called again, after its children and any more urgent job."""
+
+
+class Run:
+    """A worker's hold on one job. A handler may be called again from the top, so it must be repeatable."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self._reported = 0.0
+
+    def report(self, share: float, message: str) -> None:
+        if time.monotonic() - self._reported > PROGRESS_EVERY_SECONDS:
+            self.renew(progress=share, message=message)
+            self._reported = time.monotonic()
+
+    def renew(self, **fields: Any) -> None:
+        held = Job.objects.filter(id=self.job.id, lease=self.job.lease)
+        if not held.update(lease_expires=_lease_end(), **fields):
+            raise LeaseLost
+
+    @contextmanager
+    def publishing(self) -> Iterator[None]:
+        """A transaction that only the holder of the lease can enter, and during which it cannot lose it."""
+        with transaction.atomic():
+            self.renew()
+            yield
+
+    def spawn(self, kind: str, **args: Any) -> None:
+        queue.enqueue(kind, self.job.scope, parent=self.job, **args)
+
+
+def claimable(lane: str) -> QuerySet[Job]:
+    earlier = Job.objects.filter(key=OuterRef("key"), id__lt=OuterRef("id"), state__in=UNFINISHED).exclude(
+        key=""
+    )
+    ready = Job.objects.filter(~Exists(earlier), lane=lane, state=State.QUEUED, run_after__lte=timezone.now())
+    return ready.order_by("priority", "run_after", "id")
+
+
+def claim(lane: str) -> Job | None:
+    for job_id in claimable(lane).values_list("id", flat=True)[:10]:
+        lease = uuid.uuid4()
+        try:
+            with transaction.atomic():
+                queued = Job.objects.filter(id=job_id, state=State.QUEUED)
+                if queued.update(state=State.RUNNING, absorbs=False, lease=lease, lease_expires=_lease_end()):
+                    return Job.objects.get(id=job_id)
+        except IntegrityError:
+            continue  # another job with this key started first
+    return None
+
+
+def run_next(lane: str) -> bool:
+    """Run one job of the lane. False if there was none."""
+    job = claim(lane)
+    if job is None:
+        return False
+    run = Run(job)
+    try:
+        with _heartbeat(run):
+            result = KINDS[job.kind].load()(run, **job.args)
+    except LeaseLost:
+        logger.warning("Job %s was taken from this worker.", job.id)
+    except JobError as error:
+        queue.release(job, State.FAILED, error=str(error))
+    except Exception as error:
+        logger.exception("Job %s (%s) failed.", job.id, job.kind)
+        if isinstance(error, Error):
+            close_old_connections()
+        queue.record_failure(job, f"{type(error).__name__}: {error}")
+    else:
+        _finish(job, result)
+    return True
+
+
+@transaction.atomic
+def _finish(job: Job, result: Later | dict[str, Any] | None) -> None:
+    if not isinstance(result, Later):
+        queue.release(job, State.DONE, progress=1, message="", result=result or {})
+    elif queue.release(job, State.WAITING, failures=0, run_after=timezone.now()):
+        queue.resume_if_ready(job.id)
+
+
+@contextmanager
+def _heartbeat(run: Run) -> Iterator[None]:
+    stop = threading.Event()
+
+    def beat() -> None:
+        while not stop.wait(settings.CITESIFT_JOB_LEASE_SECONDS / 4):
+            try:
+                run.renew()
+            except LeaseLost:
+                return
+            except Error as error:
+                logger.warning("Could not renew the lease of job %s: %s", run.job.id, error)
+            finally:
+                connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.CITESIFT_JOB_LEASE_SECONDS)

@@ -1,0 +1,1 @@
+"""What leaves a review: exports, PRISMA, the methods text and archives."""

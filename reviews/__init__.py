@@ -1,0 +1,1 @@
+"""Reviews, members, access, criteria, imports and citations."""

@@ -1,0 +1,1 @@
+"""The queue, decisions, consensus, rankings, recall and the library."""

@@ -1,0 +1,32 @@
+"""`record` is what happened. `derived` can be rebuilt from it. `work` is what the team has set up."""
+
+from screening.models.choices import Origin, Route, Shelf, Stage, Status, Verdict
+from screening.models.derived import Lease, QueueEntry, Shard, Standing, Vote
+from screening.models.record import BulkAction, Comment, Decision, Ranking, RecallReport, Serving, Stop
+from screening.models.work import Control, FullText, Sample, SampleItem, Tagging
+
+__all__ = [
+    "BulkAction",
+    "Comment",
+    "Control",
+    "Decision",
+    "FullText",
+    "Lease",
+    "Origin",
+    "QueueEntry",
+    "Ranking",
+    "RecallReport",
+    "Route",
+    "Sample",
+    "SampleItem",
+    "Serving",
+    "Shard",
+    "Shelf",
+    "Stage",
+    "Standing",
+    "Status",
+    "Stop",
+    "Tagging",
+    "Verdict",
+    "Vote",
+]

@@ -1,0 +1,48 @@
+from django.db import models
+
+
+class Stage(models.TextChoices):
+    ABSTRACT = "abstract", "Title and abstract"
+    FULL_TEXT = "full_text", "Full text"
+
+
+class Verdict(models.TextChoices):
+    INCLUDE = "include"
+    EXCLUDE = "exclude"
+    MAYBE = "maybe"
+
+
+class Status(models.TextChoices):
+    UNREAD = "unread"
+    AWAITING = "awaiting", "Awaiting a vote"
+    MAYBE = "maybe"
+    CONFLICT = "conflict"
+    INCLUDED = "included"
+    EXCLUDED = "excluded"
+    BULK_EXCLUDED = "bulk_excluded", "Excluded in bulk, unread"
+
+
+class Route(models.TextChoices):
+    """Why the queue served a citation."""
+
+    RANKED = "ranked"
+    PROBE = "probe"
+    RANDOM = "random"
+    PILOT = "pilot"
+    AUDIT = "audit"
+    SECOND_VOTE = "second_vote"
+
+
+class Origin(models.TextChoices):
+    SERVED = "served", "From the queue"
+    HAND = "hand", "Picked by hand"
+    IMPORTED = "imported"
+    BULK = "bulk", "In bulk"
+
+
+class Shelf(models.TextChoices):
+    """The ranked list that a citation is drawn from."""
+
+    ALL = "all", "All citations"
+    ABSTRACTS = "abstracts", "With an abstract"
+    TITLES = "titles", "Title only"

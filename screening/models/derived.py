@@ -1,0 +1,72 @@
+"""Working state that the record and the workers can rebuild."""
+
+from django.db import models
+
+from reviews.models import Citation, Import, Member, Reason, Review
+from screening.models.choices import Route, Shelf, Stage, Status, Verdict
+from screening.models.record import Decision, Ranking, Serving
+
+
+class Standing(models.Model):
+    """What `consensus.derive` made of a citation's decisions. An unread citation has no row."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="standings", db_index=False)
+    citation = models.ForeignKey(Citation, models.CASCADE, related_name="standings", db_index=False)
+    stage = models.CharField(max_length=10, choices=Stage)
+    status = models.CharField(max_length=15, choices=Status)
+    reason = models.ForeignKey(Reason, models.CASCADE, null=True, related_name="+")
+    label = models.BooleanField(null=True, help_text="What the model learns; it may reveal a blind vote.")
+    votes_missing = models.PositiveSmallIntegerField()
+    first_decided = models.DateTimeField()
+    first_serving = models.ForeignKey(Serving, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["review", "stage", "status", "first_decided"])]
+        constraints = [models.UniqueConstraint(fields=["citation", "stage"], name="one_standing_per_stage")]
+
+
+class Vote(models.Model):
+    """A decision that is neither undone nor replaced, under the citation that it now counts for."""
+
+    standing = models.ForeignKey(Standing, models.CASCADE, related_name="votes")
+    decision = models.OneToOneField(Decision, models.CASCADE, related_name="vote")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="votes")
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    final = models.BooleanField()
+
+
+class Lease(models.Model):
+    """Holds one vote on a citation for a reviewer, until it expires."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="leases", db_index=False)
+    stage = models.CharField(max_length=10, choices=Stage)
+    citation = models.ForeignKey(Citation, models.CASCADE, related_name="leases")
+    serving = models.ForeignKey(Serving, models.CASCADE, related_name="+")
+    expires = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "stage"], name="one_lease_per_stage")]
+
+
+class QueueEntry(models.Model):
+    """The head of the latest ranking, in the order of its ids."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="queue")
+    ranking = models.ForeignKey(Ranking, models.CASCADE, related_name="+")
+    citation = models.ForeignKey(Citation, models.CASCADE, related_name="+")
+    shelf = models.CharField(max_length=10, choices=Shelf)
+    route = models.CharField(max_length=12, choices=Route)
+    depth = models.PositiveIntegerField()
+    probability = models.FloatField()
+
+
+class Shard(models.Model):
+    """A run of one import's citations whose features share files."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="shards")
+    first_id = models.BigIntegerField()
+    last_id = models.BigIntegerField()
+    size = models.PositiveIntegerField()
+    revision = models.PositiveIntegerField(
+        default=0, help_text="Files never change, so an edit names new ones."
+    )
