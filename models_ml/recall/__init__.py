@@ -1,0 +1,1 @@
+"""The four statements about recall: forecast, stopping test, audit and control set."""

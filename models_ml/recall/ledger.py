@@ -1,0 +1,67 @@
+"""What has been read, in the order of first serving: the input of every recall statement."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+
+class Outcome(IntEnum):
+    EXCLUDED = 0
+    INCLUDED = 1
+    OPEN = 2  # a maybe, a conflict, or a vote still missing
+
+
+class Draw(IntEnum):
+    POOL = 0  # the top of the ranking, or uniformly at random from the whole pool
+    PROBE = 1
+    OUTSIDE = 2  # a prior, a pick by hand, an imported decision
+
+
+@dataclass(frozen=True, eq=False)
+class Ledger:
+    """The read citations of one list.
+
+    `total` counts the unread too; a citation that is only leased, or was excluded in bulk, is unread.
+    Entries before `pool_changed_at` were read before the pool last grew.
+    """
+
+    outcomes: np.ndarray
+    draws: np.ndarray
+    total: int
+    pool_changed_at: int = 0
+
+    def __post_init__(self) -> None:
+        if len(self.outcomes) != len(self.draws):
+            raise ValueError("A ledger needs one draw for each outcome.")
+        if not 0 <= self.pool_changed_at <= self.read <= self.total:
+            raise ValueError("A ledger needs 0 <= pool_changed_at <= citations read <= total.")
+
+    @property
+    def read(self) -> int:
+        return len(self.outcomes)
+
+    @property
+    def unread(self) -> int:
+        return int(self.total) - self.read
+
+    @property
+    def found(self) -> int:
+        return int(np.count_nonzero(self.outcomes == Outcome.INCLUDED))
+
+    def first(self, count: int) -> "Ledger":
+        """The ledger as it stood after `count` citations."""
+        return Ledger(self.outcomes[:count], self.draws[:count], self.total, min(self.pool_changed_at, count))
+
+    def in_sequence(self) -> np.ndarray:
+        """Which entries were drawn from today's whole pool, and so say something about the unread."""
+        drawn = self.draws == Draw.POOL
+        drawn[: self.pool_changed_at] = False
+        return drawn
+
+
+def fewest_to_miss(found: np.ndarray | int, target: float) -> np.ndarray:
+    """The fewest unread included citations at which recall falls short of the target."""
+    if not 0 < target <= 1:
+        raise ValueError(f"The recall target must be above 0 and at most 1, not {target}.")
+    return np.floor(found / target + 1 - found).astype(np.int64)
