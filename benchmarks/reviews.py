@@ -1,0 +1,82 @@
+"""The fully labelled reviews, as corpora, with their priors and ASReview's results."""
+
+import csv
+import gzip
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from benchmarks.data import CACHE, DATA
+from models_ml.catalog import DEFAULT_ENCODER
+from models_ml.corpus import Corpus
+from models_ml.documents import Document
+from models_ml.encoders import Encoder, load_encoder
+from models_ml.facets import Facet
+from models_ml.files import DamagedFile, load_arrays, save_arrays
+
+REVIEWS = DATA / "reviews"
+
+
+@dataclass(frozen=True)
+class Run:
+    seed: int
+    priors: tuple[int, ...]  # rows, counted from 0
+    asreview: dict[str, float]  # ELAS u4: loss, wss95, n95, buscar_stop, buscar_recall
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    name: str
+    documents: list[Document]
+    included: np.ndarray
+    runs: list[Run]
+    question: str | None
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        path = CACHE / "vectors" / DEFAULT_ENCODER / self.name
+        try:
+            return load_arrays(path)["vectors"]
+        except DamagedFile:
+            vectors = default_encoder().encode(self.documents)
+            save_arrays(path, {"vectors": vectors})
+            return vectors
+
+    def corpus(self, with_vectors: bool, facets: Sequence[Facet] = ()) -> Corpus:
+        return Corpus.from_documents(self.documents, self.vectors if with_vectors else None, facets)
+
+    def oracle(self, row: int) -> bool:
+        return bool(self.included[row])
+
+
+def review_names() -> list[str]:
+    """From the smallest review to the largest."""
+    baselines = _read_json("baselines.json")
+    return sorted(baselines, key=lambda name: baselines[name]["records"])
+
+
+def load_review(name: str) -> Review:
+    with gzip.open(REVIEWS / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    runs = _read_json("baselines.json")[name]["runs"]
+    return Review(
+        name,
+        [Document(row["title"], row["abstract"], row["keywords"]) for row in rows],
+        np.array([row["label"] == "1" for row in rows]),
+        [Run(run["seed"], tuple(prior - 1 for prior in run["priors"]), run["elas_u4"]) for run in runs],
+        _read_json("questions.json").get(name),
+    )
+
+
+@cache
+def default_encoder() -> Encoder:
+    return load_encoder(DEFAULT_ENCODER, CACHE / "encoders")
+
+
+@cache
+def _read_json(name: str) -> dict[str, Any]:
+    return json.loads((REVIEWS / name).read_text(encoding="utf-8"))

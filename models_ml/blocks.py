@@ -1,0 +1,82 @@
+"""Blocks of features. Each gives a few rows to train on, and scores a whole shard without copying it."""
+
+from typing import Protocol
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from models_ml.corpus import Corpus, Shard
+from models_ml.features import COLUMNS, WORD_COLUMNS
+
+
+class Block(Protocol):
+    width: int
+
+    def rows(self, shard: Shard, places: np.ndarray) -> csr_array: ...
+
+    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
+        """Equal to `rows(shard, all places) @ weights`."""
+
+
+class WordBlock:
+    """TF-IDF of one field, each row of length 1."""
+
+    width = COLUMNS
+
+    def __init__(self, corpus: Corpus, field: str, with_pairs: bool = True) -> None:
+        self.field = field
+        holders = np.zeros(COLUMNS, dtype=np.int64)
+        for shard in corpus.shards:
+            holders += np.bincount(shard.words.fields[field].indices, minlength=COLUMNS)
+        self.idf = (1 + np.log((1 + len(corpus)) / (1 + holders))).astype(np.float32)
+        if not with_pairs:
+            self.idf[WORD_COLUMNS:] = 0
+        self._scales: WeakKeyDictionary[Shard, np.ndarray] = WeakKeyDictionary()
+
+    def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
+        rows = shard.words.fields[self.field][places]
+        rows.data *= self.idf[rows.indices] * np.repeat(self._scale(shard)[places], np.diff(rows.indptr))
+        rows.eliminate_zeros()
+        return rows
+
+    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
+        return shard.words.fields[self.field] @ (weights * self.idf) * self._scale(shard)
+
+    def _scale(self, shard: Shard) -> np.ndarray:
+        if shard not in self._scales:
+            counts = shard.words.fields[self.field]
+            squares = csr_array((counts.data**2, counts.indices, counts.indptr), shape=counts.shape)
+            self._scales[shard] = _inverse(np.sqrt(squares @ self.idf**2))
+        return self._scales[shard]
+
+
+class VectorBlock:
+    """Sentence vectors less the review's mean, which all its citations share, each row of length 1."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        total = sum(_vectors(shard).sum(axis=0, dtype=np.float64) for shard in corpus.shards)
+        self._mean = np.asarray(total / len(corpus), dtype=np.float32)
+        self.width = len(self._mean)
+        self._scales: WeakKeyDictionary[Shard, np.ndarray] = WeakKeyDictionary()
+
+    def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
+        return csr_array((_vectors(shard)[places] - self._mean) * self._scale(shard)[places, None])
+
+    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
+        return (_vectors(shard) @ weights - self._mean @ weights) * self._scale(shard)
+
+    def _scale(self, shard: Shard) -> np.ndarray:
+        if shard not in self._scales:
+            self._scales[shard] = _inverse(np.linalg.norm(_vectors(shard) - self._mean, axis=1))
+        return self._scales[shard]
+
+
+def _vectors(shard: Shard) -> np.ndarray:
+    if shard.vectors is None:
+        raise ValueError("This model needs a shard with sentence vectors.")
+    return shard.vectors
+
+
+def _inverse(lengths: np.ndarray) -> np.ndarray:
+    return np.divide(1, lengths, out=np.zeros_like(lengths), where=lengths > 1e-6)

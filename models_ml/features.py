@@ -1,0 +1,93 @@
+"""Hashed counts of words and word pairs. They depend on nothing but their own documents."""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from models_ml.documents import Document
+from models_ml.files import DamagedFile, load_arrays, save_arrays
+from models_ml.tokens import split_words
+
+FEATURE_VERSION = 1
+
+WORD_COLUMNS = 2**18  # single words come first, and pairs fill the rest
+COLUMNS = 2**20
+FIELDS = ("title", "brief", "text")  # the title; with keywords; with keywords and abstract
+PARTS = ("data", "indices", "indptr")
+
+
+@dataclass(frozen=True, eq=False)
+class WordCounts:
+    fields: dict[str, csr_array]
+    has_abstract: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.has_abstract)
+
+    def save(self, path: Path) -> None:
+        arrays = {f"{name}.{part}": getattr(self.fields[name], part) for name in FIELDS for part in PARTS}
+        save_arrays(path, arrays | {"has_abstract": self.has_abstract, "version": np.array(FEATURE_VERSION)})
+
+    @classmethod
+    def load(cls, path: Path) -> "WordCounts":
+        arrays = load_arrays(path)
+        try:
+            if arrays["version"] != FEATURE_VERSION:
+                raise ValueError("it comes from another version")
+            shape = (len(arrays["has_abstract"]), COLUMNS)
+            fields = {
+                name: csr_array(tuple(arrays[f"{name}.{part}"] for part in PARTS), shape=shape)
+                for name in FIELDS
+            }
+            for counts in fields.values():
+                counts.check_format()  # a column out of range would crash the process later
+        except (KeyError, ValueError) as error:
+            raise DamagedFile(f"{path} holds no word counts: {error}") from error
+        return cls(fields, arrays["has_abstract"])
+
+
+def count_words(documents: Sequence[Document]) -> WordCounts:
+    hashes = _WordHashes()
+    title = _count((document.title for document in documents), hashes)
+    brief = title + _count((document.keywords for document in documents), hashes)
+    text = brief + _count((document.abstract for document in documents), hashes)
+    fields = {name: _damp(counts) for name, counts in zip(FIELDS, (title, brief, text), strict=True)}
+    return WordCounts(fields, np.array([document.has_abstract for document in documents], dtype=bool))
+
+
+class _WordHashes(dict[str, int]):
+    def __missing__(self, word: str) -> int:
+        self[word] = value = zlib.crc32(word.encode())
+        return value
+
+
+def _count(texts: Iterable[str], hashes: _WordHashes) -> csr_array:
+    words: list[int] = []
+    lengths = []
+    for text in texts:
+        split = split_words(text)
+        words.extend(map(hashes.__getitem__, split))
+        lengths.append(len(split))
+    rows = np.repeat(np.arange(len(lengths), dtype=np.int64), lengths)
+    singles, pairs = _columns(np.array(words, dtype=np.uint64))
+    cells = np.concatenate([rows * COLUMNS + singles, (rows[1:] * COLUMNS + pairs)[rows[1:] == rows[:-1]]])
+    cells, counts = np.unique(cells, return_counts=True)
+    starts = np.searchsorted(cells, np.arange(len(lengths) + 1) * COLUMNS)
+    parts = counts.astype(np.float32), (cells % COLUMNS).astype(np.int32), starts.astype(np.int32)
+    return csr_array(parts, shape=(len(lengths), COLUMNS))
+
+
+def _columns(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The column of each word, and of each pair of neighbours."""
+    mixed = ((hashes[:-1] << np.uint64(32) | hashes[1:]) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
+    pairs = WORD_COLUMNS + mixed % (COLUMNS - WORD_COLUMNS)
+    return (hashes % WORD_COLUMNS).astype(np.int64), pairs.astype(np.int64)
+
+
+def _damp(counts: csr_array) -> csr_array:
+    """The tenth use of a word says less than the first."""
+    return csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), shape=counts.shape)

@@ -1,0 +1,13 @@
+import numpy as np
+
+from models_ml.blocks import Block, VectorBlock, WordBlock
+from models_ml.corpus import Corpus, Shard
+
+
+def similarity_to(corpus: Corpus, shard: Shard, place: int, with_vectors: bool) -> np.ndarray:
+    """The mean cosine of every row to one document."""
+    blocks: list[Block] = [corpus.derived(WordBlock, "title"), corpus.derived(WordBlock, "text")]
+    if with_vectors:
+        blocks.append(corpus.derived(VectorBlock))
+    targets = [(block, block.rows(shard, np.array([place])).toarray()[0]) for block in blocks]
+    return corpus.per_row(lambda other: np.mean([block.score(other, row) for block, row in targets], axis=0))
