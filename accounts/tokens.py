@@ -1,0 +1,22 @@
+"""API tokens: shown once, stored hashed."""
+
+import hashlib
+import secrets
+
+from accounts.models import Token, User
+
+
+def create_token(user: User, name: str) -> str:
+    # The prefix makes a leaked token recognisable, and keeps it from looking like a command's option.
+    token = f"citesift_{secrets.token_urlsafe(32)}"
+    Token.objects.create(user=user, name=name, digest=digest(token))
+    return token
+
+
+def user_for_token(token: str) -> User | None:
+    return User.objects.filter(tokens__digest=digest(token), is_active=True).first()
+
+
+def digest(secret: str) -> str:
+    """A fast hash is enough for secrets that are long and random."""
+    return hashlib.sha256(secret.encode()).hexdigest()
