@@ -1,0 +1,116 @@
+"""One spelling for each field of a record, however the file spelled it."""
+
+import re
+from urllib.parse import unquote
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+_DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+){0,3}/\S{1,250}")
+_YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
+_GROUPED_YEAR = re.compile(r"([12])[ ,.'’](\d{3})(?:[.,]0+)?")
+_PMID = re.compile(
+    r"(?:pubmed|pmid|medline|https?://\S*pubmed\S*/)?[: ]*([1-9][0-9]{0,8})(?:[.,]0+|/)?", re.I
+)
+_PAGE_DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]{1,3}")
+_ENDS_IN_INITIALS = re.compile(r" (?:[A-Z]\.?-?){1,4}$")
+
+# The first phrase that a publication type holds decides.
+_KINDS = {
+    "conference abstract": "ABST",
+    "meeting abstract": "ABST",
+    "conference": "CPAPER",
+    "proceedings": "CPAPER",
+    "journal": "JOUR",
+    "article": "JOUR",
+    "chapter": "CHAP",
+    "section": "CHAP",
+    "collection": "CHAP",
+    "inbook": "CHAP",
+    "book": "BOOK",
+    "thesis": "THES",
+    "dissertation": "THES",
+    "report": "RPRT",
+    "preprint": "UNPB",
+    "unpublished": "UNPB",
+    "patent": "PAT",
+    "web": "ELEC",
+    "review": "JOUR",
+    "letter": "JOUR",
+    "editorial": "JOUR",
+    "erratum": "JOUR",
+}
+_RIS_KIND = re.compile("[A-Z]{3,7}")
+
+
+def printable(text: str) -> str:
+    """Text without the characters that databases and XML refuse."""
+    return _UNPRINTABLE.sub("", text)
+
+
+def clean(text: str) -> str:
+    """Printable text on one line."""
+    if not text.isprintable():
+        text = printable(text)
+    elif "  " not in text:
+        return text.strip()
+    return " ".join(text.split())
+
+
+def parse_doi(text: str) -> str | None:
+    """The first DOI in the text, bare and in lower case."""
+    found = _DOI.search(unquote(text) if "%" in text else text)
+    return clean(found[0]).rstrip(".,;").lower() if found else None
+
+
+def parse_year(text: str) -> int | None:
+    """The year of a date in any spelling that gives all four digits."""
+    if grouped := _GROUPED_YEAR.fullmatch(text):
+        text = grouped[1] + grouped[2]
+    found = _YEAR.search(text)
+    return int(found[1]) if found else None
+
+
+def parse_pmid(text: str) -> str | None:
+    found = _PMID.fullmatch(text)
+    return found[1] if found else None
+
+
+def parse_kind(text: str) -> str:
+    """The RIS reference type for a publication type in words."""
+    words = text.lower()
+    if _RIS_KIND.fullmatch(text) and words not in _KINDS:
+        return text
+    return next((kind for phrase, kind in _KINDS.items() if phrase in words), "")
+
+
+def join_pages(first: str, last: str) -> str:
+    first = _PAGE_DASH.sub("-", first)
+    return f"{first}-{last}" if first and last and "-" not in first else first or last
+
+
+def split_at(separator: str, text: str) -> list[str]:
+    return [item for part in text.split(separator) if (item := part.strip())]
+
+
+def split_keywords(text: str) -> list[str]:
+    return split_at(";" if ";" in text else ",", text)
+
+
+def split_authors(text: str) -> list[str]:
+    """The names in one cell, which databases part with semicolons, "and" or commas."""
+    if ";" in text:
+        return split_at(";", text)
+    if " and " in text:
+        return [name for part in split_at(" and ", text) for name in _split_at_commas(part)]
+    return _split_at_commas(text)
+
+
+def _split_at_commas(text: str) -> list[str]:
+    parts = split_at(",", text)
+    if len(parts) > 2 and len(parts) % 2 == 0 and all(map(_INITIALS.fullmatch, parts[1::2])):
+        return [f"{family}, {initials}" for family, initials in zip(parts[::2], parts[1::2], strict=True)]
+    if len(parts) > 1 and _ENDS_IN_INITIALS.search(parts[0]):
+        return parts
+    if len(parts) > 2 and all(" " in part for part in parts):
+        return parts
+    return [text] if parts else []

@@ -1,0 +1,13 @@
+"""How much a file may hold. Each limit is well above what databases export."""
+
+MAX_FILE_BYTES = 2 * 10**9
+MAX_UNPACKED_BYTES = 4 * 10**9
+MAX_WORKBOOK_BYTES = 10**9  # unpacked; a workbook's shared strings are held in memory
+MAX_ARCHIVE_FILES = 2_000
+MAX_ARCHIVE_DEPTH = 2
+MAX_RECORD_CHARS = 10_000_000
+MAX_FIELD_CHARS = 1_000_000
+
+# Exports pack to between a third and a twentieth of their size.
+MAX_PACKING_RATIO = 200
+ALWAYS_UNPACKED_BYTES = 50 * 10**6

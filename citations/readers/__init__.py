@@ -1,0 +1,139 @@
+"""Reading exports. The content decides the format, and every entry comes out as a record or as skipped."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+from zipfile import ZipFile, ZipInfo
+
+from citations import limits
+from citations.errors import ReadError
+from citations.readers.columns import FIELDS
+from citations.readers.delimited import read_delimited
+from citations.readers.detect import find_reader, refuse_other_archives, refuse_other_files
+from citations.readers.entry import Entry
+from citations.readers.packed import Unpacker, user_files
+from citations.readers.parts import Part, PastLimit, read_parts
+from citations.readers.text import open_text, without_marks
+from citations.readers.workbook import read_workbook
+from citations.record import Record, Skipped
+
+__all__ = ["MAPPABLE_FIELDS", "read"]
+
+MAPPABLE_FIELDS = tuple(field for field in FIELDS if field != "last_page")
+_HEAD_CHARS = 2**18
+_PROGRESS_STEP = 0.002
+
+
+def read(
+    path: Path,
+    *,
+    name: str | None = None,
+    columns: dict[str, int] | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Iterator[Record | Skipped]:
+    """The file's entries in order.
+
+    `name` stands for the file in messages. `columns` maps fields to a table's column indexes, in place of its
+    header. `progress` hears the share read. ReadError may come after entries, so keep none until the end.
+    """
+    reported = 0.0
+
+    def report(share: float) -> None:
+        nonlocal reported
+        if progress and share >= reported + _PROGRESS_STEP:
+            reported = share
+            progress(share)
+
+    try:
+        with path.open("rb") as file:
+            yield from _at_least_one_record(
+                _Reading(columns, report, Unpacker(_checked_size(file))).entries(file)
+            )
+    except ReadError as error:
+        error.args = (f"{name or path.name} cannot be read: {error}",)
+        raise
+    if progress and reported < 1:
+        progress(1.0)
+
+
+def _checked_size(file: IO[bytes]) -> int:
+    if not file.seekable():
+        raise ReadError("it is a pipe. Save its content to a file first.")
+    size = file.seek(0, os.SEEK_END)
+    if size > limits.MAX_FILE_BYTES:
+        raise ReadError(
+            f"it is larger than {limits.MAX_FILE_BYTES // 10**6:,} MB. Export it in several parts."
+        )
+    return size
+
+
+def _at_least_one_record(entries: Iterator[Entry]) -> Iterator[Entry]:
+    found, hint = False, ""
+    for entry in entries:
+        if isinstance(entry, Record):
+            found = True
+        elif not hint:
+            hint = f" Its first entry ({entry.place}) was skipped. {entry.reason}"
+        yield entry
+    if not found:
+        raise ReadError(f"it holds no records.{hint} Export the references again, with titles and abstracts.")
+
+
+@dataclass(frozen=True)
+class _Reading:
+    mapping: dict[str, int] | None
+    progress: Callable[[float], None]
+    unpacker: Unpacker
+    depth: int = 0
+
+    def entries(self, file: IO[bytes]) -> Iterator[Entry]:
+        file.seek(0)
+        start = file.read(512)
+        file.seek(0)
+        refuse_other_files(start)
+        if start.startswith(b"\x1f\x8b"):
+            inner = self._deeper()
+            with self.unpacker.gunzip(file) as unpacked:
+                yield from inner.entries(unpacked)
+        elif start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            yield from self._zip_entries(file)
+        else:
+            yield from self._text_entries(file)
+
+    def _deeper(self) -> "_Reading":
+        if self.depth >= limits.MAX_ARCHIVE_DEPTH:
+            raise PastLimit("it holds archives within archives. Unpack it and use the exports inside.")
+        return replace(self, depth=self.depth + 1)
+
+    def _zip_entries(self, file: IO[bytes]) -> Iterator[Entry]:
+        with self.unpacker.open_zip(file) as archive:
+            refuse_other_archives(archive.namelist())
+            if "xl/workbook.xml" in archive.namelist():
+                if sum(member.file_size for member in archive.infolist()) > limits.MAX_WORKBOOK_BYTES:
+                    limit = limits.MAX_WORKBOOK_BYTES // 10**6
+                    raise PastLimit(f"the workbook unpacks to more than {limit:,} MB. Save it as CSV.")
+                yield from read_workbook(file, self.mapping, self.progress)
+                return
+            members = user_files(archive)
+            parts = [
+                Part(member.filename, self._member_entries(archive, member, index, len(members)))
+                for index, member in enumerate(members)
+            ]
+            yield from read_parts(parts)
+
+    def _member_entries(self, archive: ZipFile, member: ZipInfo, index: int, count: int) -> Iterator[Entry]:
+        inner = replace(self._deeper(), progress=lambda share: self.progress((index + share) / count))
+        with self.unpacker.extract(archive, member) as unpacked:
+            yield from inner.entries(unpacked)
+
+    def _text_entries(self, file: IO[bytes]) -> Iterator[Entry]:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(0)
+        with open_text(file) as text:
+            reader = find_reader(without_marks(text.read(_HEAD_CHARS)))
+            text.seek(0)
+            for entry in reader(text) if reader else read_delimited(text, self.mapping):
+                yield entry
+                self.progress(file.tell() / size)

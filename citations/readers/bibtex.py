@@ -1,0 +1,162 @@
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TextIO
+
+from pylatexenc.latex2text import LatexNodes2Text
+
+from citations import limits
+from citations.fields import parse_kind, split_keywords
+from citations.readers.entry import Entry, Tags, build, translate
+from citations.readers.text import pieces
+from citations.record import Skipped
+
+ENTRY_START = re.compile(r"(?:^|(?<=\})|(?<=\},))[ \t]{0,40}@([A-Za-z][A-Za-z ]{0,40})[{(]", re.M)
+_FIELD_NAME = re.compile(r"(?<![\w-])([A-Za-z][\w-]*)\s*=\s*")
+_BARE_VALUE = re.compile(r"[^\s,#{}()]*")
+_JOIN = re.compile(r"\s*#\s*")
+_DELIMITER = re.compile(r'\\.|[{}"]')
+_FIELD_END = re.compile(r'[}"][ \t]*,?[ \t]*\n(?=\s{0,80}(?:[\w-]+\s*=\s*[{"\w]|\}\s*\Z))')
+_NAME_BREAK = re.compile(r"\\.|[{}]|\sand\s", re.I)
+_LATEX = re.compile(
+    r"""\\(?P<accent>['`^"~=.]|[cuvHkr](?=[ {]))\s?\{?(?P<letter>\\[ij]\b|[A-Za-z])"""
+    r"|\\(?P<macro>[A-Za-z]+)(?:\{\})?|\\(?P<escaped>.)|\$(?P<maths>[\\^_][^$]{0,80})\$|[{}]"
+)
+_ACCENTS = dict(
+    zip(
+        "'`^\"~=.cuvHkr",
+        "\u0301\u0300\u0302\u0308\u0303\u0304\u0307\u0327\u0306\u030c\u030b\u0328\u030a",
+        strict=True,
+    )
+)
+_SYMBOLS = {
+    "textbackslash": "\\",
+    "textasciitilde": "~",
+    "textasciicircum": "^",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "textbraceleft": "{",
+    "textbraceright": "}",
+}
+_VERBATIM = {"url", "doi"}
+_RIS_TAGS = {
+    "TI": "title",
+    "AB": "abstract",
+    "PY": "year date",
+    "JF": "journal journaltitle booktitle",
+    "VL": "volume",
+    "IS": "number issue",
+    "SP": "pages article-number",
+    "DO": "doi",
+    "PMID": "pmid pubmed_id",
+    "UR": "url",
+    "SN": "issn isbn",
+    "LA": "language",
+    "PB": "publisher",
+    "M3": "type document_type",
+}
+
+
+def read_bibtex(text: TextIO) -> Iterator[Entry]:
+    strings: dict[str, str] = {}
+    for line, piece in pieces(text, ENTRY_START):
+        head, body = re.split("[{(]", piece, maxsplit=1)
+        kind, place = head.strip("@ \t").lower(), f"line {line}"
+        if kind in ("comment", "preamble"):
+            continue
+        try:
+            fields = dict(_fields(body, strings))
+        except ValueError as error:
+            yield Skipped(place, str(error))
+            continue
+        if kind == "string":
+            strings |= fields
+        else:
+            yield build(_tags(kind, fields), place)
+
+
+def _fields(body: str, strings: dict[str, str]) -> Iterator[tuple[str, str]]:
+    position = 0
+    while name := _FIELD_NAME.search(body, position):
+        value, position = _part(body, name.end(), strings)
+        while join := _JOIN.match(body, position):
+            part, position = _part(body, join.end(), strings)
+            value += part
+            if len(value) > limits.MAX_FIELD_CHARS:  # @string macros can double one another
+                raise ValueError(f"One of its fields is longer than {limits.MAX_FIELD_CHARS:,} characters.")
+        yield name[1].lower(), value
+
+
+def _part(body: str, start: int, strings: dict[str, str]) -> tuple[str, int]:
+    """A value in braces, in quotes or bare, and where it ends."""
+    opener = body[start : start + 1]
+    if opener not in ("{", '"'):
+        bare = _BARE_VALUE.match(body, start)
+        assert bare  # the pattern matches the empty string
+        return strings.get(bare[0].lower(), bare[0]), bare.end()
+    # Databases do not escape stray braces, so the layout of the lines has the last word.
+    layout = _FIELD_END.search(body, start + 1)
+    end = _balanced_end(body, start, layout.start() + 1 if layout else len(body))
+    closed_early = layout and end and body[end : end + 20].lstrip()[:1] not in (",", "#", "}", ")", "")
+    if layout and (not end or (closed_early and end <= layout.start())):
+        end = layout.start() + 1
+    if not end:
+        raise ValueError("It is cut short, or a brace or quotation mark in it is never closed.")
+    return body[start + 1 : end - 1], end
+
+
+def _balanced_end(body: str, start: int, limit: int) -> int | None:
+    closer = "}" if body[start] == "{" else '"'
+    depth = 0
+    for found in _DELIMITER.finditer(body, start + 1, limit):
+        if depth == 0 and found[0] == closer:
+            return found.end()
+        depth += (found[0] == "{") - (found[0] == "}")
+    return None
+
+
+def _tags(kind: str, fields: dict[str, str]) -> Tags:
+    plain = {name: [_link(value) if name in _VERBATIM else _plain(value)] for name, value in fields.items()}
+    tags = translate(plain, _RIS_TAGS)
+    tags["TY"] = [parse_kind(kind)]
+    tags["AU"] = [_plain(name) for name in _names(fields.get("author", ""))]
+    lists = (plain[name][0] for name in ("author_keywords", "keywords", "keywords-plus") if name in plain)
+    tags["KW"] = [keyword for keywords in lists for keyword in split_keywords(keywords)]
+    tags["N1"] = plain.get("note", []) + _plain(fields.get("annote", "")).split("\n\n")
+    return tags
+
+
+def _names(authors: str) -> Iterator[str]:
+    depth = start = 0
+    for found in _NAME_BREAK.finditer(authors):
+        depth += (found[0] == "{") - (found[0] == "}")
+        if depth == 0 and found[0][0].isspace():
+            yield authors[start : found.start()]
+            start = found.end()
+    yield authors[start:]
+
+
+def _link(value: str) -> str:
+    return re.sub(r"\\([_%&#])|[{}]", r"\1", value)
+
+
+def _plain(latex: str) -> str:
+    """LaTeX as text. Only commands are touched: exports leave % and $ unescaped and mean them."""
+    return _LATEX.sub(_replacement, latex)
+
+
+def _replacement(found: re.Match[str]) -> str:
+    if found["accent"]:
+        return unicodedata.normalize("NFC", found["letter"][-1] + _ACCENTS[found["accent"]])
+    if found["macro"]:
+        return _symbol(found["macro"])
+    if found["maths"]:
+        return _plain(found["maths"].lstrip("^_"))
+    return " " if found["escaped"] == "\\" else found["escaped"] or ""
+
+
+@lru_cache(maxsize=1000)
+def _symbol(macro: str) -> str:
+    return _SYMBOLS.get(macro) or LatexNodes2Text().latex_to_text(f"\\{macro}{{}}{{}}")

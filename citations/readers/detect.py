@@ -1,0 +1,98 @@
+"""Telling a file's format from its content."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TextIO
+
+from citations.errors import ReadError
+from citations.readers.bibtex import ENTRY_START, read_bibtex
+from citations.readers.delimited import best_header
+from citations.readers.endnote import read_endnote_text, read_endnote_xml
+from citations.readers.entry import Entry
+from citations.readers.medline import read_medline
+from citations.readers.pubmed_xml import read_pubmed_xml
+from citations.readers.ris import read_ris
+from citations.readers.table import HEAD_ROWS
+from citations.readers.web_of_science import read_web_of_science
+
+Reader = Callable[[TextIO], Iterator[Entry]]
+
+_EXPORT_AGAIN = "Export the references from the database or reference manager as RIS."
+_REFUSED_STARTS = {
+    b"%PDF": f"it is a PDF, not a list of references. {_EXPORT_AGAIN}",
+    b"{\\rtf": f"it is a word processor's document (RTF). {_EXPORT_AGAIN}",
+    b"\xd0\xcf\x11\xe0": "it is an old Excel or Word file (.xls or .doc), or a workbook with a password. "
+    "Save the table as .xlsx or CSV, without a password.",
+    b"SQLite format 3": f"it is a reference manager's own library. {_EXPORT_AGAIN}",
+    b"7z\xbc\xaf": "it is a 7z archive. Unpack it, or pack it as zip.",
+    b"Rar!\x1a": "it is a RAR archive. Unpack it, or pack it as zip.",
+    b"\xfd7zXZ": "it is an xz archive. Unpack it, or pack it as zip.",
+    b"\x89PNG": f"it is a picture. {_EXPORT_AGAIN}",
+    b"\xff\xd8\xff": f"it is a picture. {_EXPORT_AGAIN}",
+}
+_REFUSED_MEMBERS = {
+    "word/document.xml": f"it is a Word document, not a list of references. {_EXPORT_AGAIN}",
+    "xl/workbook.bin": "it is a binary Excel workbook (.xlsb). Save it as .xlsx or CSV.",
+    "content.xml": "it is an OpenDocument file. Save the table as .xlsx or CSV.",
+    "Index/Document.iwa": "it is a Numbers or Pages document. Export the table as .xlsx or CSV.",
+}
+_TAR_MARK = slice(257, 263)
+_MARKUP = re.compile(r"\s*<[?!A-Za-z]")
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_WEB_PAGE = re.compile(r"<(?:!doctype html|html|body|table)\b", re.I)
+_SIGNS: dict[Reader, re.Pattern[str]] = {
+    read_ris: re.compile(r"^[ \t]*(?:TY[ \t\xa0]+[-–] *\w*|ER  -)[ \t\xa0]*$|^TY  - ", re.M | re.I),
+    read_medline: re.compile(r"^(?:PMID- ?\d|OWN - |FAU - )", re.M),
+    read_web_of_science: re.compile(r"^(?:VR 1\.0|PT [A-Z]) *$", re.M),
+    read_endnote_text: re.compile(r"^%[0T] \S", re.M),
+    read_bibtex: ENTRY_START,
+}
+_RIS_TITLE = re.compile(r"^T[I1]  - ", re.M)
+
+
+def refuse_other_files(start: bytes) -> None:
+    for mark, reason in _REFUSED_STARTS.items():
+        if start.startswith(mark):
+            raise ReadError(reason)
+    if start[_TAR_MARK] in (b"ustar\0", b"ustar "):
+        raise ReadError("it is a tar archive. Unpack it, or pack it as zip.")
+
+
+def refuse_other_archives(names: list[str]) -> None:
+    for name, reason in _REFUSED_MEMBERS.items():
+        if name in names:
+            raise ReadError(reason)
+
+
+def find_reader(head: str) -> Reader | None:
+    """The reader for text that begins so, or None for what can only be a table."""
+    if not head.strip():
+        raise ReadError("it is empty. Export the references again.")
+    if _MARKUP.match(head):
+        return _xml_reader(head)
+    if _JSON.match(head):
+        raise ReadError(f"it is JSON, which Citesift does not read. {_EXPORT_AGAIN}")
+    starts = {reader: found.start() for reader, sign in _SIGNS.items() if (found := sign.search(head))}
+    if not starts and (found := _RIS_TITLE.search(head)):
+        starts = {read_ris: found.start()}
+    if not starts:
+        return None
+    reader = min(starts, key=starts.__getitem__)
+    above = head[: starts[reader]]
+    score, _, _ = best_header(above.split("\n")[:HEAD_ROWS])
+    is_inside_a_cell = score > 1 and above.count('"') % 2
+    return None if is_inside_a_cell else reader
+
+
+def _xml_reader(head: str) -> Reader:
+    if "<!ENTITY" in head:
+        raise ReadError("it declares XML entities, which Citesift does not expand. Export it again.")
+    if re.search("<Pubmed(?:Book)?Article", head):
+        return read_pubmed_xml
+    if re.search(r"<records[\s>/]", head):
+        return read_endnote_xml
+    if _WEB_PAGE.search(head):
+        raise ReadError(
+            f"it is a web page, perhaps a sign-in page saved in place of the export. {_EXPORT_AGAIN}"
+        )
+    raise ReadError(f"it is XML, but neither PubMed's nor EndNote's. {_EXPORT_AGAIN}")

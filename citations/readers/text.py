@@ -1,0 +1,71 @@
+"""Bytes as text, and text as lines or records, in flat memory."""
+
+import io
+import re
+from collections.abc import Iterator
+from typing import IO, TextIO
+
+import charset_normalizer
+
+from citations import limits
+from citations.errors import ReadError
+
+_BLOCK = 2**18
+_LONGEST_MARKER = 200
+
+
+def open_text(file: IO[bytes]) -> TextIO:
+    match = charset_normalizer.from_bytes(_sample(file), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise ReadError("it is not text in UTF-8, UTF-16 or Windows-1252. Export or save it again as UTF-8.")
+    file.seek(0)
+    return io.TextIOWrapper(file, encoding=match.encoding, errors="replace")
+
+
+def _sample(file: IO[bytes]) -> bytes:
+    """The first block that is not plain ASCII, with its last character whole."""
+    while (block := file.read(_BLOCK)) and block.isascii():
+        pass
+    while block[-1:] > b"\x7f" and len(block) < 2 * _BLOCK and (more := file.read(2)):
+        block += more
+    return block
+
+
+def too_long(line: int) -> ReadError:
+    return ReadError(
+        f"the record at line {line} is longer than {limits.MAX_RECORD_CHARS:,} characters. "
+        "The file may be damaged: export it again."
+    )
+
+
+def without_marks(text: str) -> str:
+    # Joined files hold byte-order marks in the middle.
+    return text.replace("\ufeff", "").replace("\0", "")
+
+
+def numbered_lines(text: TextIO) -> Iterator[tuple[int, str]]:
+    lines = iter(lambda: text.readline(limits.MAX_RECORD_CHARS + 1), "")
+    for number, line in enumerate(lines, 1):
+        if len(line) > limits.MAX_RECORD_CHARS:
+            raise too_long(number)
+        yield number, without_marks(line)
+
+
+def pieces(text: TextIO, marker: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    """The text from each marker to the next, with its line number, so that a bad record spoils no other."""
+    pending, line, searched, begun = "", 1, 0, False
+    while block := text.read(_BLOCK):
+        pending += without_marks(block)
+        start = 0
+        for found in marker.finditer(pending, searched):
+            piece = pending[start : found.start()]
+            if begun:
+                yield line, piece
+            line += piece.count("\n")
+            start, searched, begun = found.start(), found.end(), True
+        pending = pending[start:]
+        searched = max(searched - start, len(pending) - _LONGEST_MARKER)
+        if len(pending) > limits.MAX_RECORD_CHARS:
+            raise too_long(line)
+    if begun:
+        yield line, pending

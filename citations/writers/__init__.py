@@ -1,0 +1,71 @@
+"""Writing records and other tables as streams of bytes."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
+from typing import NamedTuple
+
+from citations.fields import split_authors, split_keywords
+from citations.record import Record
+from citations.writers.annotated import Annotated, join_items
+from citations.writers.bibtex import write_bibtex
+from citations.writers.ris import write_ris
+from citations.writers.tables import write_csv, write_xlsx
+
+__all__ = ["FORMATS", "Annotated", "Format", "table", "write"]
+
+
+class Format(NamedTuple):
+    extension: str  # without the dot
+    content_type: str
+
+
+FORMATS = {
+    "ris": Format("ris", "application/x-research-info-systems; charset=utf-8"),
+    "csv": Format("csv", "text/csv; charset=utf-8"),
+    "xlsx": Format("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "bibtex": Format("bib", "application/x-bibtex; charset=utf-8"),
+    "jsonl": Format("jsonl", "application/jsonl; charset=utf-8"),
+}
+_TABLE_WRITERS = {"csv": write_csv, "xlsx": write_xlsx}
+_JSON_KEYS = [field.name for field in fields(Record) if field.name != "place"]
+
+
+def write(format: str, rows: Iterable[Annotated], columns: Sequence[str] = ()) -> Iterator[bytes]:
+    """Records with the named values of each: as columns in a table, and as notes in RIS and BibTeX."""
+    if format in _TABLE_WRITERS:
+        cells = ([*_cells(row.record).values(), *(row.values.get(name) for name in columns)] for row in rows)
+        return table(format, [*_cells(Record()), *columns], cells)
+    return {"ris": write_ris, "bibtex": write_bibtex, "jsonl": _write_jsonl}[format](rows, columns)
+
+
+def table(format: str, header: list[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    """Any table as csv or xlsx. Numbers stay numbers, and text never runs as a formula."""
+    return _TABLE_WRITERS[format](header, rows)
+
+
+def _cells(record: Record) -> dict[str, object]:
+    return {
+        "title": record.title,
+        "abstract": record.abstract,
+        "authors": join_items(record.authors, split_authors),
+        "year": record.year,
+        "journal": record.journal,
+        "volume": record.volume,
+        "issue": record.issue,
+        "pages": record.pages,
+        "doi": record.doi,
+        "pmid": record.pmid,
+        "url": record.url,
+        "keywords": join_items(record.keywords, split_keywords),
+        "reference_type": record.kind,
+        "record_notes": "\n".join(record.notes),
+    }
+
+
+def _write_jsonl(rows: Iterable[Annotated], columns: Sequence[str]) -> Iterator[bytes]:
+    for row in rows:
+        line = {key: getattr(row.record, key) for key in _JSON_KEYS}
+        if columns:
+            line["review"] = {name: row.values.get(name, "") for name in columns}
+        yield f"{json.dumps(line)}\n".encode()
