@@ -65,7 +65,7 @@ def load_review(name: str) -> Review:
     runs = _read_json("baselines.json")[name]["runs"]
     return Review(
         name,
-        [Document(row["title"], row["abstract"], row["keywords"]) for row in rows],
+        [_document(row) for row in rows],
         np.array([row["label"] == "1" for row in rows]),
         [Run(run["seed"], tuple(prior - 1 for prior in run["priors"]), run["elas_u4"]) for run in runs],
         _read_json("questions.json").get(name),
@@ -75,6 +75,11 @@ def load_review(name: str) -> Review:
 @cache
 def default_encoder() -> Encoder:
     return load_encoder(DEFAULT_ENCODER, CACHE / "encoders")
+
+
+def _document(row: dict[str, str]) -> Document:
+    year = int(row["year"]) if row["year"] else None
+    return Document(row["title"], row["abstract"], row["keywords"], row["authors"], year)
 
 
 @cache

@@ -3,11 +3,13 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """The text of a citation that rankers read."""
+    """What rankers read of a citation. Keywords, and authors, are joined by semicolons."""
 
     title: str
     abstract: str = ""
     keywords: str = ""
+    authors: str = ""
+    year: int | None = None
 
     @property
     def has_abstract(self) -> bool:
