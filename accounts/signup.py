@@ -26,11 +26,11 @@ def allow_signup(request: HttpRequest, until: datetime) -> None:
 
 def setup_path() -> str | None:
     """The link that makes the administrator, while there is none."""
-    return reverse("setup", args=[_setup_key()]) if _awaits_administrator() else None
+    return reverse("setup", args=[_setup_key()]) if awaits_administrator() else None
 
 
 def allow_setup(request: HttpRequest, key: str) -> bool:
-    if not (constant_time_compare(key, _setup_key()) and _awaits_administrator()):
+    if not (constant_time_compare(key, _setup_key()) and awaits_administrator()):
         return False
     request.session["signup"] = {"until": (timezone.now() + SETUP_TIME).timestamp(), "setup": True}
     return True
@@ -42,14 +42,14 @@ def admission(request: HttpRequest) -> str | None:
     if not permit or permit["until"] < timezone.now().timestamp():
         return None
     if permit["setup"]:
-        return SETUP if _awaits_administrator() else None
+        return SETUP if awaits_administrator() else None
     if "invitation" not in request.session or not all(check(request) for check in invitation_checks):
         return None
     invitation = digest(str(request.session["invitation"]))
     return None if User.objects.filter(admission=invitation).exists() else invitation
 
 
-def _awaits_administrator() -> bool:
+def awaits_administrator() -> bool:
     return not User.objects.filter(Q(is_superuser=True) | Q(admission=SETUP)).exists()
 
 

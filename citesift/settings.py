@@ -3,25 +3,46 @@
 import os
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import dj_database_url
-from django.core.management.utils import get_random_secret_key
+from django.http.request import split_domain_port
 from platformdirs import user_data_path
 
-CITESIFT_HOME = Path(os.environ.get("CITESIFT_HOME") or user_data_path("citesift", appauthor=False))
+from citesift import environment as env
+from citesift.secret_key import kept_secret_key
+from models_ml.catalog import DEFAULT_ENCODER
+
+CITESIFT_HOME = Path(env.text("CITESIFT_HOME") or user_data_path("citesift", appauthor=False))
+CITESIFT_HOME = CITESIFT_HOME.expanduser().resolve()
 CITESIFT_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 CITESIFT_UPLOADS = CITESIFT_HOME / "uploads"
+CITESIFT_BACKUPS = CITESIFT_HOME / "backups"
 CITESIFT_DERIVED = CITESIFT_HOME / "derived"
 CITESIFT_VECTOR_CACHE = CITESIFT_DERIVED / "encoders"
-CITESIFT_ENCODER = os.environ.get("CITESIFT_ENCODER", "sentence-transformers/all-MiniLM-L6-v2")
-CITESIFT_JOB_LEASE_SECONDS = float(os.environ.get("CITESIFT_JOB_LEASE_SECONDS", 30))
+CITESIFT_SECRET_KEY_FILE = CITESIFT_HOME / "secret-key"
+CITESIFT_ENCODER = env.text("CITESIFT_ENCODER", DEFAULT_ENCODER)
+CITESIFT_JOB_LEASE_SECONDS = env.parsed("CITESIFT_JOB_LEASE_SECONDS", float, 30.0, "a number")
+CITESIFT_CELERY_APP = "citesift.celery.app"
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
-_key = CITESIFT_HOME / "secret-key"
-if not _key.exists():
-    _key.write_text(get_random_secret_key())
-SECRET_KEY = _key.read_text()
+SECRET_KEY = kept_secret_key(CITESIFT_SECRET_KEY_FILE)
 DEBUG = False
+
+CITESIFT_URL = env.parsed("CITESIFT_URL", env.origin, "", "an address with no path, like https://example.org")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+if CITESIFT_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(CITESIFT_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS = [CITESIFT_URL]
+if CITESIFT_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(CITESIFT_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains, and preloading, bind other sites of the domain: its owner decides those.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "citesift",
@@ -44,6 +65,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "citesift.uploads.refuse_large_bodies",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -73,30 +95,82 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
-DATABASES: dict[str, Any]
-if url := os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True)}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": CITESIFT_HOME / "citesift.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                # A deferred transaction that later writes fails at once as "locked"; this one waits its turn.
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 60,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-            },
-        }
+FILE_UPLOAD_TEMP_DIR = CITESIFT_HOME / "incoming"
+FILE_UPLOAD_TEMP_DIR.mkdir(exist_ok=True)
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+
+_database: Any = env.parsed("DATABASE_URL", dj_database_url.parse, None, "like postgresql://USER@HOST/NAME")
+_database = _database or {"ENGINE": "django.db.backends.sqlite3", "NAME": CITESIFT_HOME / "citesift.sqlite3"}
+if _database["ENGINE"] == "django.db.backends.sqlite3":
+    _database["CONN_MAX_AGE"] = None
+    _database["OPTIONS"] = {
+        # A deferred transaction that later writes fails at once as "locked"; this one waits its turn.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    _database |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+    _database["OPTIONS"] = {"connect_timeout": 10, **_database.get("OPTIONS", {})}
+DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = env.text("REDIS_URL")
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
+ACCOUNT_SESSION_REMEMBER = True
+# An address only receives reset links. Nobody is known by it, so it is neither verified nor unique.
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_UNIQUE_EMAIL = False
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+# Limits go by account, never by network address: a whole campus may share one.
+ACCOUNT_RATE_LIMITS = {
+    "login_failed": "10/5m/key",
+    "reset_password": "3/10m/key",
+    **dict.fromkeys(["login", "signup", "reset_password_from_key"]),
+}
+# The limits are counted in the database, which all web processes share and which outlives Redis.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "accounts_throttle",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+CITESIFT_OIDC_URL = env.text("CITESIFT_OIDC_URL").rstrip("/")
+CITESIFT_OIDC_NAME = env.text("CITESIFT_OIDC_NAME", "your institution")
+CITESIFT_OIDC_SIGNUP = env.choice("CITESIFT_OIDC_SIGNUP", "invited", "anyone")
+if CITESIFT_OIDC_URL:
+    INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
+    SOCIALACCOUNT_ADAPTER = "accounts.oidc.InstitutionAdapter"
+    _provider = {
+        "provider_id": "institution",
+        "name": CITESIFT_OIDC_NAME,
+        "client_id": env.text("CITESIFT_OIDC_CLIENT_ID"),
+        "secret": env.text("CITESIFT_OIDC_CLIENT_SECRET"),
+        "settings": {"server_url": CITESIFT_OIDC_URL, "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
+
+EMAIL_HOST = env.text("CITESIFT_MAIL_HOST")
+EMAIL_PORT = env.parsed("CITESIFT_MAIL_PORT", int, 587, "a number")
+EMAIL_HOST_USER = env.text("CITESIFT_MAIL_USER")
+EMAIL_HOST_PASSWORD = env.text("CITESIFT_MAIL_PASSWORD")
+_mail_security = env.choice("CITESIFT_MAIL_SECURITY", "starttls", "tls", "none")
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail_security == "starttls", _mail_security == "tls"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.text("CITESIFT_MAIL_FROM", f"citesift@{ALLOWED_HOSTS[-1]}")
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -111,7 +185,7 @@ CONTENT_SECURITY_POLICY = {
 STATIC_URL = "/static/"
 # Served straight from the packages, so that no install needs a collectstatic step.
 WHITENOISE_USE_FINDERS = True
-TIME_ZONE = "UTC"
+TIME_ZONE = env.parsed("CITESIFT_TIME_ZONE", lambda name: ZoneInfo(name).key, "UTC", "like Europe/Berlin")
 USE_I18N = False
 
 LOGGING = {
@@ -119,5 +193,5 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"console": {"class": "logging.StreamHandler"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

@@ -1,0 +1,103 @@
+from typing import Any, cast
+
+from allauth.account import views as allauth
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse, reverse_lazy
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+
+from accounts import signup, tokens
+from accounts.adapter import signup_closed
+from accounts.forms import EmailForm, TokenForm
+from accounts.mail import mail_is_configured
+from accounts.models import User
+
+
+def institution() -> str:
+    return settings.CITESIFT_OIDC_NAME if settings.CITESIFT_OIDC_URL else ""
+
+
+# Templates call these.
+_ENTRANCE = {"institution": institution, "awaits_administrator": signup.awaits_administrator}
+sign_in = allauth.LoginView.as_view(extra_context=_ENTRANCE)
+sign_up = allauth.SignupView.as_view(extra_context=_ENTRANCE)
+sign_out = require_POST(allauth.logout)
+choose_password = allauth.PasswordResetFromKeyView.as_view(success_url=reverse_lazy("account_login"))
+
+
+@require_GET
+def setup(request: HttpRequest, key: str) -> HttpResponse:
+    return redirect("account_signup") if signup.allow_setup(request, key) else signup_closed(request)
+
+
+def reset_password(request: HttpRequest) -> HttpResponse:
+    if not mail_is_configured():
+        return render(request, "account/password_reset_without_mail.html")
+    return allauth.PasswordResetView.as_view(success_url=f"{reverse('account_reset_password')}?sent=1")(
+        request
+    )
+
+
+@login_required
+def change_password(request: HttpRequest) -> HttpResponse:
+    if not _user(request).has_usable_password():
+        raise Http404
+    return allauth.password_change(request)
+
+
+@login_required
+@require_GET
+def account(request: HttpRequest) -> HttpResponse:
+    return _account_page(request)
+
+
+@login_required
+@require_POST
+def change_email(request: HttpRequest) -> HttpResponse:
+    form = EmailForm(request.POST, instance=_user(request))
+    if not form.is_valid():
+        return _account_page(request, email_form=form)
+    with transaction.atomic():
+        form.instance.save(update_fields=["email"])
+        # allauth would go on sending reset links to the address that it noted at sign-up.
+        EmailAddress.objects.filter(user=form.instance).delete()
+    messages.success(request, "Your email address is saved.")
+    return redirect("account")
+
+
+@login_required
+@require_POST
+@never_cache
+def create_token(request: HttpRequest) -> HttpResponse:
+    form = TokenForm(request.POST)
+    if not form.is_valid():
+        return _account_page(request, token_form=form)
+    return _account_page(request, new_token=tokens.create_token(_user(request), form.cleaned_data["name"]))
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    token = get_object_or_404(_user(request).tokens, id=token_id)
+    token.delete()
+    messages.success(request, f"The token “{token.name}” no longer works.")
+    return redirect("account")
+
+
+def _account_page(request: HttpRequest, **changes: Any) -> HttpResponse:
+    context = {
+        "email_form": EmailForm(instance=_user(request)),
+        "token_form": TokenForm(),
+        "institution": institution(),
+    }
+    return render(request, "account/account.html", context | changes)
+
+
+def _user(request: HttpRequest) -> User:
+    return cast(User, request.user)

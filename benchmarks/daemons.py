@@ -1,0 +1,115 @@
+"""Throw-away PostgreSQL and Redis servers on loopback, from the programs on this machine."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Self, TypeVar
+
+import psycopg
+
+T = TypeVar("T")
+
+
+class MissingProgram(Exception):
+    pass
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 120) -> T:
+    """The condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {seconds} s for {what}.")
+        time.sleep(0.05)
+    return value
+
+
+def is_listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Postgres:
+    """`stop` and `start` keep the data and the port."""
+
+    def __init__(self) -> None:
+        # Debian keeps the server's programs off the PATH.
+        found = shutil.which("pg_ctl") or max(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=None)
+        if not found:
+            raise MissingProgram("PostgreSQL's server (pg_ctl) is not installed")
+        self.programs = Path(found).resolve().parent
+        self.port = free_port()
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if hasattr(os, "geteuid") and os.geteuid() == 0 else None
+
+    def __enter__(self) -> Self:
+        self._folder = Path(tempfile.mkdtemp(prefix="citesift-postgres-"))
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._run("initdb", "--username=citesift", "--auth=trust", "--encoding=UTF8", "--no-sync")
+        self.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if is_listening(self.port):
+            self.stop()
+        shutil.rmtree(self._folder)
+
+    def start(self) -> None:
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+        self._run("pg_ctl", "start", "--wait", "--log=log", f"--options={options}")
+
+    def stop(self) -> None:
+        """As abrupt as a crash: the next start recovers from the log."""
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def new_database(self) -> str:
+        """The URL of a new, empty database."""
+        server, name = f"postgresql://citesift@127.0.0.1:{self.port}", f"db_{uuid.uuid4().hex}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, program: str, *arguments: str) -> None:
+        command = [str(self.programs / program), "--pgdata=data", *arguments]
+        environment = os.environ | {"LC_ALL": "C.UTF-8"}
+        subprocess.run(
+            command, cwd=self._folder, env=environment, user=self._user, check=True, stdout=subprocess.DEVNULL
+        )
+
+
+class Redis:
+    """It keeps nothing on disk, so `stop` and `start` also flush it."""
+
+    def __init__(self) -> None:
+        if not shutil.which("redis-server"):
+            raise MissingProgram("redis-server is not installed")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        wait_for(lambda: is_listening(self.port), "Redis")
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()

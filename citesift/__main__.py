@@ -1,0 +1,3 @@
+from citesift.cli import main
+
+main()

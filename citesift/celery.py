@@ -1,0 +1,32 @@
+"""The Celery app. Its messages only wake workers; the job table is the record."""
+
+import os
+
+from celery import Celery
+from django.conf import settings
+from kombu import Queue
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "citesift.settings")
+
+SWEEP_EVERY_SECONDS = 3
+
+app = Celery("citesift", broker=settings.REDIS_URL, include=["jobs.tasks"])
+app.conf.update(
+    task_queues=[Queue(name, routing_key=name) for name in ("quick", "slow", "sweep")],
+    task_default_queue="sweep",
+    task_ignore_result=True,
+    broker_connection_max_retries=None,
+    broker_transport_options={"socket_connect_timeout": 2},
+    # A busy worker takes no message that an idle one could act on.
+    task_acks_late=True,
+    worker_prefetch_multiplier=1,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    beat_scheduler="celery.beat:Scheduler",  # keeps no file
+    beat_schedule={
+        "sweep": {
+            "task": "jobs.sweep",
+            "schedule": SWEEP_EVERY_SECONDS,
+            "options": {"expires": 2 * SWEEP_EVERY_SECONDS},
+        }
+    },
+)

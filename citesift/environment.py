@@ -1,0 +1,36 @@
+"""Reading environment variables. An empty one counts as unset, and a wrong one is named."""
+
+import os
+from collections.abc import Callable
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+T = TypeVar("T")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name) or default
+
+
+def parsed(name: str, parse: Callable[[str], T], default: T, expected: str) -> T:
+    if not (value := text(name)):
+        return default
+    try:
+        return parse(value)
+    except (ValueError, LookupError):
+        # The value may hold a password, so it is not repeated.
+        raise ImproperlyConfigured(f"{name} must be {expected}.") from None
+
+
+def choice(name: str, *choices: str) -> str:
+    """The first choice is the default."""
+    return parsed(name, lambda value: choices[choices.index(value.lower())], choices[0], " or ".join(choices))
+
+
+def origin(address: str) -> str:
+    url = urlsplit(address.lower())
+    if url.scheme not in ("http", "https") or not url.hostname or url.path.strip("/") or url.port == 0:
+        raise ValueError(address)
+    return f"{url.scheme}://{url.netloc}"

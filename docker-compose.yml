@@ -1,0 +1,96 @@
+# The team set-up: `docker compose up`. Settings go in a file named .env; see docs/configuration.md.
+name: citesift
+
+x-citesift: &citesift
+  build: .
+  init: true
+  restart: unless-stopped
+  env_file:
+    - path: .env
+      required: false
+  environment: &environment
+    CITESIFT_HOME: /data
+    DATABASE_URL: postgresql://citesift:${POSTGRES_PASSWORD:-citesift}@postgres/citesift
+    REDIS_URL: redis://redis
+  volumes:
+    - data:/data
+  depends_on:
+    migrate:
+      condition: service_completed_successfully
+    redis:
+      condition: service_healthy
+
+x-worker-health: &worker-health
+  test: celery --app citesift inspect ping --destination celery@$$HOSTNAME --timeout 10
+  interval: 60s
+  timeout: 30s
+  start_period: 60s
+
+services:
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    shm_size: 256m
+    environment:
+      POSTGRES_USER: citesift
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-citesift}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, because the image first runs a temporary server on the socket alone.
+      test: pg_isready --host 127.0.0.1 --username citesift
+      interval: 5s
+      start_period: 60s
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    # It only carries wake-up calls, so it keeps nothing on disk.
+    command: ["redis-server", "--save", ""]
+    healthcheck:
+      test: redis-cli ping
+      interval: 5s
+
+  migrate:
+    <<: *citesift
+    restart: "no"
+    command: citesift prepare
+    depends_on:
+      postgres:
+        condition: service_healthy
+
+  web:
+    <<: *citesift
+    command: >-
+      gunicorn citesift.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 8 --limit-request-line 8190
+      --no-control-socket
+    ports:
+      - ${CITESIFT_LISTEN:-127.0.0.1:8000}:8000
+    healthcheck:
+      test: python -c "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"
+      interval: 10s
+      start_period: 30s
+
+  quick:
+    <<: *citesift
+    command: celery --app citesift worker --queues quick --concurrency 2 --without-mingle --without-gossip
+    environment:
+      <<: *environment
+      OMP_NUM_THREADS: "1"
+      OPENBLAS_NUM_THREADS: "1"
+    healthcheck: *worker-health
+
+  slow:
+    <<: *citesift
+    command: celery --app citesift worker --queues slow --concurrency 1 --without-mingle --without-gossip
+    cpu_shares: 256
+    healthcheck: *worker-health
+
+  sweep:
+    <<: *citesift
+    command: celery --app citesift worker --queues sweep --beat --pool solo --without-mingle --without-gossip
+    healthcheck: *worker-health
+
+volumes:
+  data:
+  postgres:

@@ -1,0 +1,45 @@
+"""A local worker's loop: it polls the job table, so it needs no broker."""
+
+import logging
+import time
+from typing import NoReturn
+
+from django.db import Error, connection
+
+from jobs import queue, runner
+from jobs.models import Lane
+from jobs.registry import KINDS
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = {Lane.QUICK: 0.03, Lane.SLOW: 0.1}
+SWEEP_SECONDS = 3
+# A laptop on which nobody is screening should be left in peace.
+IDLE_AFTER_SECONDS = 300
+IDLE_POLL_SECONDS = 0.5
+
+
+def preload() -> None:
+    """Import the ranker now, so that the first ranking does not wait for it."""
+    if "retrain" in KINDS:
+        KINDS["retrain"].load()
+
+
+def poll(lane: Lane) -> NoReturn:
+    if lane == Lane.QUICK:
+        preload()
+    swept = worked = time.monotonic()
+    while True:
+        try:
+            if time.monotonic() - swept > SWEEP_SECONDS:
+                queue.sweep()
+                swept = time.monotonic()
+            if runner.run_next(lane):
+                worked = time.monotonic()
+            else:
+                idle = time.monotonic() - worked > IDLE_AFTER_SECONDS
+                time.sleep(IDLE_POLL_SECONDS if idle else POLL_SECONDS[lane])
+        except Error as error:
+            logger.warning("The %s worker will try the database again: %s", lane, error)
+            connection.close()
+            time.sleep(1)
