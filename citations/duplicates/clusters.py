@@ -5,7 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 from citations.duplicates.blocking import candidate_pairs
-from citations.duplicates.comparison import Judgement, judge, objections
+from citations.duplicates.comparison import Judgement, count_objections, judge
 from citations.duplicates.fingerprints import Fingerprint
 
 _MEMBERS_CHECKED = 12
@@ -35,9 +35,9 @@ def find_duplicates(fingerprints: Sequence[Fingerprint], held: Sequence[int] = (
     clusters = _Clusters(fingerprints, held)
     doubts = []
     # Strongest first, so that a record that fits two publications goes to the better fit.
-    for pair in sorted(judged, key=lambda pair: (-judged[pair].is_sure, -judged[pair].strength, pair)):
+    for pair in sorted(judged, key=lambda pair: (bool(judged[pair].doubt), -judged[pair].strength, pair)):
         judgement = judged[pair]
-        if reason := clusters.join(*pair) if judgement.is_sure else judgement.reason or "?":
+        if reason := judgement.doubt or clusters.join(*pair, is_anchored=judgement.is_anchored):
             doubts.append(DoubtfulPair(*pair, reason))
     firsts = [clusters.first(index) for index in range(len(fingerprints))]
     between: dict[frozenset[int], DoubtfulPair] = {}
@@ -64,7 +64,7 @@ class _Clusters:
             index = parents[index]
         return index
 
-    def join(self, one: int, other: int) -> str:
+    def join(self, one: int, other: int, *, is_anchored: bool) -> str:
         """Join two records' clusters, or say why a person has to decide."""
         low, high = sorted((self.first(one), self.first(other)))
         if low == high:
@@ -73,9 +73,9 @@ class _Clusters:
             return "A new record matches two citations that the review holds apart."
         # A sparse record can match two different papers; it must not chain them together.
         pairs = product(self._versions(low), self._versions(high))
-        if (low in self.versions or high in self.versions) and any(
-            len(objections(a, b)) > 1 for a, b in pairs
-        ):
+        tolerated = 1 if is_anchored else 0
+        is_chain = low in self.versions or high in self.versions
+        if is_chain and any(count_objections(a, b) > tolerated for a, b in pairs):
             return "They match, but one of them also matches a different publication."
         self.parents[high] = low
         self._keep_versions(low, self._versions(high))

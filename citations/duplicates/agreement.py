@@ -1,0 +1,82 @@
+"""Field by field, whether two records agree. None means that one of them does not say."""
+
+from enum import IntEnum
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+
+from citations.duplicates.fingerprints import Fingerprint
+
+Agreement = bool | None
+
+_SHORTEST_STEM = 20  # of a title that another one merely extends
+_SHORTEST_ABSTRACT = 80
+
+
+class Titles(IntEnum):
+    OTHER = 0
+    RELATED = 1  # such as two translations
+    CLOSE = 2  # a word or two apart, which may be "rats" and "mice"
+    EXTENDED = 3  # by a subtitle, a translation or an indexer's remark
+    MISSPELLED = 4
+    EQUAL = 5
+
+
+def equal(a: object, b: object) -> Agreement:
+    return a == b if a and b else None
+
+
+def titles(a: str, b: str) -> Titles:
+    if not a or not b:
+        return Titles.OTHER
+    if a == b:
+        return Titles.EQUAL
+    similarity = fuzz.ratio(a, b, score_cutoff=65)
+    if similarity >= 98:
+        return Titles.MISSPELLED
+    shorter, longer = (a, b) if len(a) < len(b) else (b, a)
+    if len(shorter) >= _SHORTEST_STEM:
+        ends = longer[: len(shorter)], longer[-len(shorter) :]
+        if any(fuzz.ratio(shorter, end, score_cutoff=98) for end in ends):
+            return Titles.EXTENDED
+    return Titles.CLOSE if similarity >= 90 else Titles.RELATED if similarity else Titles.OTHER
+
+
+def abstracts(a: str, b: str) -> Agreement:
+    return fuzz.ratio(a, b) >= 80 if min(len(a), len(b)) >= _SHORTEST_ABSTRACT else None
+
+
+def first_pages(a: Fingerprint, b: Fingerprint) -> Agreement:
+    if not a.first_page or not b.first_page:
+        return None
+    return not {a.first_page, a.other_first_page or -1}.isdisjoint((b.first_page, b.other_first_page))
+
+
+def authors(a: str, b: str) -> Agreement:
+    """Whether most names on the shorter list are on the longer, allowing for transliteration."""
+    if not a or not b:
+        return None
+    if a == b:
+        return True
+    fewer, more = sorted((a.split(), b.split()), key=len)
+    shared = sum(any(fuzz.ratio(name, other) >= 80 for other in more) for name in fewer)
+    return 2 * shared > len(fewer) or fuzz.ratio(a, b) >= 80
+
+
+@lru_cache(maxsize=2**16)
+def journals(a: str, b: str) -> Agreement:
+    if not a or not b:
+        return None
+    return a == b or _abbreviates(a.split(), b.split()) or _abbreviates(b.split(), a.split())
+
+
+def _abbreviates(short: list[str], long: list[str]) -> bool:
+    if len(short) == 1 < len(long):
+        return short[0] == "".join(word[0] for word in long)
+    return len(short) <= len(long) and all(map(_shortens, short, long))
+
+
+def _shortens(short: str, long: str) -> bool:
+    """As "natl" does "national"."""
+    letters = iter(long)
+    return short[0] == long[0] and all(letter in letters for letter in short)
