@@ -4,7 +4,7 @@ from django.utils import timezone
 
 
 class User(AbstractUser):
-    admission = models.CharField(
+    admission = models.CharField(  # noqa: DJ001
         max_length=64,
         unique=True,
         null=True,

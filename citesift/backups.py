@@ -44,9 +44,11 @@ def back_up(target: Path) -> None:
         raise CommandError(f"The folder {target.parent} does not exist.")
     with _scratch(target.parent) as scratch:
         # The database goes first: an upload is stored before its row, so all that it lists is there to copy.
-        with closing(sqlite3.connect(database, timeout=60)) as live:
-            with closing(sqlite3.connect(scratch / DATABASE)) as copy:
-                live.backup(copy)
+        with (
+            closing(sqlite3.connect(database, timeout=60)) as live,
+            closing(sqlite3.connect(scratch / DATABASE)) as copy,
+        ):
+            live.backup(copy)
         draft = scratch / "backup.zip"
         draft.touch(mode=0o600)
         _write_zip(draft, scratch / DATABASE)

@@ -3,6 +3,7 @@ from django.urls import include, path
 from citesift.api import api
 
 urlpatterns = [
+    path("", include("citesift.health")),
     path("", include("accounts.urls")),
     path("", include("reviews.urls")),
     path("", include("screening.urls")),
