@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+NO_ENCODER = "none"
 
 DEFAULT_RANKER = "hybrid"
 DEFAULT_RECALL_BIAS = 10.0

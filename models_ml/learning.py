@@ -26,6 +26,9 @@ class Labels:
     def __len__(self) -> int:
         return len(self.rows)
 
+    def __getitem__(self, chosen: np.ndarray) -> "Labels":
+        return Labels(self.rows[chosen], self.included[chosen])
+
     @property
     def has_both_kinds(self) -> bool:
         return bool(self.included.any() and not self.included.all())

@@ -19,8 +19,3 @@ def read_to_reach(included: np.ndarray, recall: float) -> int:
 def wss95(included: np.ndarray) -> float:
     """Work saved over random sampling at 95% recall."""
     return 0.95 - read_to_reach(included, 0.95) / len(included)
-
-
-def average_precision(included: np.ndarray) -> float:
-    positions = np.flatnonzero(included) + 1
-    return float(np.mean(np.arange(1, len(positions) + 1) / positions))

@@ -95,7 +95,9 @@ def _trace(model: Any, path: Path) -> None:
 
 def _quantise(path: Path, tokenizer: Tokenizer) -> None:
     network = onnx.load(path)
-    onnx.helper.set_model_props(network, {"tokenizer": tokenizer.to_str()})
+    # The second entry stops the quantiser's advice to pre-process, which users cannot act on.
+    notes = {"tokenizer": tokenizer.to_str(), "onnx.quant.pre_process": "onnxruntime.quant"}
+    onnx.helper.set_model_props(network, notes)
     # The layers that narrow the feed-forward output meet outliers, which 8 bits blur; they stay as they are.
     narrowing = {
         weights.name
