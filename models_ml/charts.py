@@ -131,7 +131,8 @@ class Chart:
     def _axes(self, x: _Axis, y: _Axis) -> Iterator[str]:
         grid = "".join(f"M{LEFT} {place}H{RIGHT}" for place, _ in y.ticks())
         yield f'<path class="chart-grid" d="{grid}" stroke="currentColor" stroke-opacity="0.15"/>'
-        yield f'<path class="chart-axis" d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}" stroke="currentColor" fill="none"/>'
+        frame = f"M{LEFT} {TOP}V{BOTTOM}H{RIGHT}"
+        yield f'<path class="chart-axis" d="{frame}" stroke="currentColor" fill="none"/>'
         names = [
             (_bar_centre(series, index), bar[0])
             for series in self.series

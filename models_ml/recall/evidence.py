@@ -1,0 +1,40 @@
+"""What a ranking's own scores say about the unread."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import expit
+
+if TYPE_CHECKING:
+    from models_ml.learning import Labels, Ranking
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    held_out: np.ndarray  # each labelled citation's score from a model that did not see it
+    included: np.ndarray
+    unread_scores: np.ndarray
+
+    def signals(self) -> dict[str, float]:
+        """The same whatever the scale and origin of the scores. Empty if the scores tell nothing."""
+        if not (len(self.unread_scores) and 0 < self.included.sum() < len(self.included)):
+            return {}
+        scale = float(self.held_out.std())
+        if not scale > 0:
+            return {}
+        found, excluded = self.held_out[self.included] / scale, self.held_out[~self.included] / scale
+        spread = np.sqrt((found.var() * len(found) + 1) / (len(found) + 1))
+        # Included citations that would score like the unread had they not been found: others may hide there.
+        hidden = expit((np.quantile(self.unread_scores, 0.9) / scale - found) / (0.2 * spread)).sum()
+        return {
+            "overlap": float(np.log((hidden + 0.25) / (len(found) + 1))),
+            "separation": float(found.mean() - excluded.mean()),
+        }
+
+
+def evidence_from(ranking: "Ranking", labels: "Labels", unread: np.ndarray) -> Evidence | None:
+    """None until the ranking is learned from labels. `labels` are the ones that it was trained on."""
+    if ranking.held_out is None:
+        return None
+    return Evidence(ranking.held_out, labels.included, ranking.scores[unread])

@@ -1,0 +1,72 @@
+"""The forecast's inputs, at any number of moments of a ledger at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from models_ml.recall.evidence import Evidence
+from models_ml.recall.ledger import Draw, Ledger, Outcome
+
+# A hit's weight grows with this power of its place, which puts two thirds of the weight on the last fifth.
+RECENCY = 4
+# Probes meet included citations at about this share of the rate at the top of the ranking.
+PROBE_YIELD = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Every array has an entry for each moment, and depends only on what had been read by then."""
+
+    found: np.ndarray
+    unread: np.ndarray
+    drawn: np.ndarray  # read from today's pool, by rank or as probes
+    signals: dict[str, np.ndarray]  # those of the scores are NaN where there was no evidence
+
+    @property
+    def share_read(self) -> np.ndarray:
+        return self.drawn / np.maximum(self.drawn + self.unread, 1)
+
+
+def moments(
+    ledger: Ledger,
+    counts: np.ndarray,
+    evidence: Iterable[tuple[int, Evidence]],
+    open_as: Outcome = Outcome.INCLUDED,
+) -> Moments:
+    """After each of `counts` citations. Each piece of `evidence` holds once more than its count are read.
+
+    Priors, picks by hand and whatever was read before the pool grew count as found, and for nothing else.
+    """
+
+    def so_far(values: np.ndarray, upto: np.ndarray = counts) -> np.ndarray:
+        return np.concatenate([[0], np.cumsum(values)])[upto]
+
+    is_open = ledger.outcomes == Outcome.OPEN
+    is_hit = np.where(is_open, open_as, ledger.outcomes) == Outcome.INCLUDED
+    ranked = ledger.in_sequence()
+    probed = ledger.draws == Draw.PROBE
+    probed[: ledger.pool_changed_at] = False
+    # As in the stopping test, an open citation that no hit rate counts stays in the pool.
+    unread = ledger.total - counts + so_far(is_open & ~ranked & ~probed)
+    drawn, length = so_far(ranked | probed), so_far(ranked)
+    size = drawn + unread + 1
+
+    weights = np.where(ranked & is_hit, np.cumsum(ranked) - 0.5, 0) ** RECENCY
+    recent_hits = so_far(weights) / np.maximum(length, 1.0) ** RECENCY
+    recent_rate = (recent_hits + 1.5) * (RECENCY + 1) / (length + RECENCY + 1)
+    halfway = (counts + np.minimum(counts, ledger.pool_changed_at)) // 2
+    probes, probe_hits = (so_far(kind) - so_far(kind, halfway) for kind in (probed, probed & is_hit))
+    signals = {
+        "constant": np.ones(len(counts)),
+        "size": np.log(size),
+        "share_read": np.log((drawn + 1) / size),
+        "share_unread": np.log((unread + 1) / size),
+        "hits": np.log(so_far((ranked | probed) & is_hit) + 1),
+        "recent_rate": np.log(recent_rate),
+        "probe_surprise": np.log((probe_hits + 1) / (probes * recent_rate * PROBE_YIELD + 1)),
+    }
+    for start, piece in evidence:
+        for name, value in piece.signals().items():
+            signals.setdefault(name, np.full(len(counts), np.nan))[counts > start] = value
+    return Moments(so_far(ledger.outcomes == Outcome.INCLUDED), unread, drawn, signals)
