@@ -57,7 +57,7 @@ def install_embeddings() -> None:
     # A failure is remembered, so that a machine without torch does not wait for it at every start.
     if not is_marked("embeddings-failed"):
         print("Installing the language model's libraries, which takes a few minutes ...", flush=True)
-        if install_cpu_torch() and pip_install("--editable", ".[embeddings]"):
+        if install_cpu_torch() and pip_install("--no-compile", "--editable", ".[embeddings]"):
             mark("embeddings-installed")
             return
         mark("embeddings-failed")
@@ -86,7 +86,7 @@ def make_venv() -> None:
 
 
 def pip_install(*arguments: str) -> bool:
-    options = ["--quiet", "--no-compile", "--disable-pip-version-check", "--constraint", "requirements.txt"]
+    options = ["--disable-pip-version-check", "--constraint", "requirements.txt"]
     return subprocess.call([PYTHON, "-m", "pip", "install", *options, *arguments], cwd=ROOT) == 0
 
 
@@ -105,7 +105,7 @@ def mark(name: str) -> None:
 
 
 def hand_over(module: str, *arguments: str) -> None:
-    command = [PYTHON, "-m", module, *arguments]
+    command = [PYTHON, "-P", "-m", module, *arguments]
     if os.name == "nt":  # where exec would return to the prompt while the server runs
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)

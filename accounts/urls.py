@@ -14,7 +14,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("account/password/", views.change_password, name="account_change_password"),
     path("account/password/reset/", views.reset_password, name="account_reset_password"),
     re_path(
-        r"^account/password/reset/(?P<uidb36>[0-9a-z]+)-(?P<key>.+)/$",
+        r"^account/password/reset/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
         views.choose_password,
         name="account_reset_password_from_key",
     ),

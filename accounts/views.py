@@ -8,7 +8,7 @@ from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse, reverse_lazy
+from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
@@ -39,9 +39,7 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
 def reset_password(request: HttpRequest) -> HttpResponse:
     if not mail_is_configured():
         return render(request, "account/password_reset_without_mail.html")
-    return allauth.PasswordResetView.as_view(success_url=f"{reverse('account_reset_password')}?sent=1")(
-        request
-    )
+    return allauth.PasswordResetView.as_view(success_url=f"{request.path}?sent=1")(request)
 
 
 @login_required
