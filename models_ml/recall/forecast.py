@@ -8,7 +8,7 @@ import numpy as np
 from models_ml.recall.evidence import Evidence, evidence_from
 from models_ml.recall.ledger import Ledger, Outcome, fewest_to_miss
 from models_ml.recall.remaining import Parameters, Remaining, fitted_parameters
-from models_ml.recall.signals import Moments, moments
+from models_ml.recall.signals import Moments, Retrain, moments
 from models_ml.recall.tails import TAIL
 
 __all__ = ["Evidence", "Forecast", "Forecasts", "evidence_from", "forecast", "forecast_after_each"]
@@ -69,11 +69,11 @@ class Forecasts:
 
 def forecast(ledger: Ledger, evidence: Evidence | None, target: float, ranker: str) -> Forecast | None:
     """None until an included citation is found and a few have been read since the pool last grew."""
-    now, pieces = np.array([ledger.read]), [(-1, evidence)] if evidence else []
+    now, retrains = np.array([ledger.read]), [(0, evidence.signals())] if evidence else []
     # However the open citations are settled, the risk must be no greater than the one shown.
     endings = (Outcome.INCLUDED, Outcome.EXCLUDED)
     options = [
-        judge(moments(ledger, now, pieces, end), target, ranker, fitted_parameters()) for end in endings
+        judge(moments(ledger, now, retrains, end), target, ranker, fitted_parameters()) for end in endings
     ]
     worst = max(options, key=lambda option: option.risk[0])
     if not worst.available[0]:
@@ -95,12 +95,10 @@ def forecast(ledger: Ledger, evidence: Evidence | None, target: float, ranker: s
     )
 
 
-def forecast_after_each(
-    ledger: Ledger, evidence: Iterable[tuple[int, Evidence]], target: float, ranker: str
-) -> Forecasts:
-    """For a ledger with no open citations. Each piece of evidence comes with the number read before it."""
+def forecast_after_each(ledger: Ledger, retrains: Iterable[Retrain], target: float, ranker: str) -> Forecasts:
+    """For a ledger with no open citations."""
     return judge(
-        moments(ledger, np.arange(1, ledger.read + 1), evidence), target, ranker, fitted_parameters()
+        moments(ledger, np.arange(1, ledger.read + 1), retrains), target, ranker, fitted_parameters()
     )
 
 

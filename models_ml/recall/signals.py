@@ -1,17 +1,19 @@
 """The forecast's inputs, at any number of moments of a ledger at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from models_ml.recall.evidence import Evidence
 from models_ml.recall.ledger import Draw, Ledger, Outcome
 
 # A hit's weight grows with this power of its place, which puts two thirds of the weight on the last fifth.
 RECENCY = 4
 # Probes meet included citations at about this share of the rate at the top of the ranking.
 PROBE_YIELD = 0.5
+
+# How many had been read at a retrain, and the signals of its evidence.
+Retrain = tuple[int, Mapping[str, float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +33,10 @@ class Moments:
 def moments(
     ledger: Ledger,
     counts: np.ndarray,
-    evidence: Iterable[tuple[int, Evidence]],
+    retrains: Iterable[Retrain],
     open_as: Outcome = Outcome.INCLUDED,
 ) -> Moments:
-    """After each of `counts` citations. Each piece of `evidence` holds once more than its count are read.
+    """After each of `counts` citations.
 
     Priors, picks by hand and whatever was read before the pool grew count as found, and for nothing else.
     """
@@ -66,7 +68,7 @@ def moments(
         "recent_rate": np.log(recent_rate),
         "probe_surprise": np.log((probe_hits + 1) / (probes * recent_rate * PROBE_YIELD + 1)),
     }
-    for start, piece in evidence:
-        for name, value in piece.signals().items():
+    for start, of_scores in retrains:
+        for name, value in of_scores.items():
             signals.setdefault(name, np.full(len(counts), np.nan))[counts > start] = value
     return Moments(so_far(ledger.outcomes == Outcome.INCLUDED), unread, drawn, signals)
