@@ -4,7 +4,7 @@ from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from models_ml.corpus import Corpus, Shard
 from models_ml.features import COLUMNS, WORD_COLUMNS
@@ -17,6 +17,13 @@ class Block(Protocol):
 
     def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
         """Equal to `rows(shard, all places) @ weights`."""
+
+
+def gather(block: Block, corpus: Corpus, rows: np.ndarray) -> csr_array:
+    """These rows of a block, in their order."""
+    order = np.argsort(rows, kind="stable")
+    parts = [block.rows(shard, places) for shard, places in corpus.locate(rows[order])]
+    return vstack(parts, format="csr")[np.argsort(order)]
 
 
 class WordBlock:

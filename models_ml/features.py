@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -57,6 +58,14 @@ def count_words(documents: Sequence[Document]) -> WordCounts:
     text = brief + _count((document.abstract for document in documents), hashes)
     fields = {name: _damp(counts) for name, counts in zip(FIELDS, (title, brief, text), strict=True)}
     return WordCounts(fields, np.array([document.has_abstract for document in documents], dtype=bool))
+
+
+def term_columns(text: str) -> dict[tuple[str, ...], int]:
+    """The column of each word of a text, and of each pair of neighbours."""
+    words = split_words(text)
+    singles, pairs = _columns(np.array(list(map(_WordHashes().__getitem__, words)), dtype=np.uint64))
+    terms = [*((word,) for word in words), *pairwise(words)]
+    return dict(zip(terms, [*singles.tolist(), *pairs.tolist()], strict=True))
 
 
 class _WordHashes(dict[str, int]):

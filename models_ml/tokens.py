@@ -1,6 +1,7 @@
 """Text into words, alike for every script."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import regex
 
@@ -8,6 +9,7 @@ import regex
 # Each character stands as a word, so that pairs of words catch the real ones.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+", regex.VERSION1)
+UNSPACED_GAP = regex.compile(rf"(?<=[{UNSPACED}]\p{{M}}*) (?=[{UNSPACED}])")
 ACCENTS = regex.compile("[\u0300-\u036f]")
 PLAIN_LETTERS = bytes(ord(c.lower() if c.isalnum() else " ") for c in map(chr, range(128))) + bytes(
     range(128, 256)
@@ -31,3 +33,7 @@ def split_words(text: str) -> list[str]:
         else:
             words.extend(map(fold, WORD.findall(piece)))
     return words
+
+
+def join_words(words: Iterable[str]) -> str:
+    return UNSPACED_GAP.sub("", " ".join(words))

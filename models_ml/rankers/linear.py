@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 from sklearn.svm import LinearSVC
 
-from models_ml.blocks import Block
+from models_ml.blocks import Block, WordBlock
 from models_ml.corpus import Corpus, Shard
 from models_ml.learning import Labels
 
@@ -35,6 +35,9 @@ class LinearModel:
 
     def score(self, shard: Shard) -> np.ndarray:
         return sum(block.score(shard, part) for block, part in self.weights.items()) + self._svm.intercept_[0]
+
+    def word_weights(self, has_abstract: bool) -> dict[WordBlock, np.ndarray]:
+        return {block: part for block, part in self.weights.items() if isinstance(block, WordBlock)}
 
     def held_out(self) -> np.ndarray:
         scores = self._svm.decision_function(self._rows)
