@@ -23,7 +23,7 @@ def enqueue(kind: str, scope: str, *, key: str = "", parent: Job | None = None, 
 @transaction.atomic
 def request(kind: str, scope: str, **args: Any) -> None:
     """Ask for a run that starts after this transaction: at most one runs and one waits per kind and scope."""
-    key = f"{kind}:{scope}"
+    key = key_of(kind, scope)
     # The update locks the waiting row, so no worker can start it before the caller's change is visible.
     while not Job.objects.filter(key=key, absorbs=True).update(args=args):
         try:
@@ -34,9 +34,13 @@ def request(kind: str, scope: str, **args: Any) -> None:
             continue
 
 
+def key_of(kind: str, scope: str) -> str:
+    return f"{kind}:{scope}"
+
+
 def latest(kind: str, scope: str) -> Job | None:
     """The run that `request` started or, where none is under way, the last one."""
-    jobs = Job.objects.filter(key=f"{kind}:{scope}")
+    jobs = Job.objects.filter(key=key_of(kind, scope))
     return jobs.filter(state__in=UNFINISHED).order_by("id").first() or jobs.order_by("id").last()
 
 

@@ -59,8 +59,8 @@ class Run:
             self.renew()
             yield
 
-    def spawn(self, kind: str, **args: Any) -> None:
-        queue.enqueue(kind, self.job.scope, parent=self.job, **args)
+    def spawn(self, kind: str, *, key: str = "", **args: Any) -> None:
+        queue.enqueue(kind, self.job.scope, key=key, parent=self.job, **args)
 
 
 def claimable(lane: str) -> QuerySet[Job]:

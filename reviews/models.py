@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from jobs.models import Job
+from jobs.models import State as JobState
 
 MAX_REVIEWERS_PER_CITATION = 10
 
@@ -74,6 +75,18 @@ class Review(models.Model):
     @property
     def current_criteria(self) -> "Criteria":
         return self.criteria.latest("version")
+
+    @property
+    def offered_reasons(self) -> "models.QuerySet[Reason]":
+        return self.reasons.filter(retired=False)
+
+    @property
+    def team(self) -> "models.QuerySet[Member]":
+        return self.members.filter(removed=None, user__isnull=False).order_by("id")
+
+    @property
+    def screeners(self) -> "models.QuerySet[Member]":
+        return self.team.exclude(role=Role.VIEWER)
 
 
 class Member(models.Model):
@@ -190,6 +203,14 @@ class Import(models.Model):
         return self.review.upload_folder / self.sha256
 
     @property
+    def failed(self) -> bool:
+        return self.state == self.State.PENDING and self.job is not None and self.job.state == JobState.FAILED
+
+    @property
+    def under_way(self) -> bool:
+        return self.job is not None and self.job.unfinished
+
+    @property
     def new(self) -> int:
         return self.records - self.duplicates
 
@@ -231,6 +252,9 @@ class Citation(models.Model):
         default=draw_lot, help_text="A lasting random number, for random choices."
     )
     has_abstract = models.BooleanField()
+    edited = models.BooleanField(
+        default=False, help_text="A person set its abstract, so merges leave that be."
+    )
     year = models.SmallIntegerField(null=True)
 
     # SQLite reads a row from the front, so the long columns come last.

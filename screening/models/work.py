@@ -21,7 +21,6 @@ class Sample(models.Model):
     drawn_from = models.PositiveIntegerField(help_text="How many were unread.")
     pool_version = models.PositiveIntegerField()
     ranking = models.ForeignKey(Ranking, models.CASCADE, null=True, related_name="+")
-    participants = models.ManyToManyField(Member, related_name="+", help_text="Who screens a pilot.")
     found_before = models.PositiveIntegerField(default=0)
     alpha = models.FloatField(null=True, help_text="The share of error that an audit spends.")
     target = models.FloatField(null=True)

@@ -1,0 +1,62 @@
+"""The only way from a request to a review or anything in it. An outsider gets 404, a lesser role 403."""
+
+from typing import Any, TypeVar
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from jobs.models import Job
+from reviews.models import Citation, Member, Role
+
+M = TypeVar("M", bound=Model)
+
+ROLES_FROM_LEAST = [Role.VIEWER, Role.REVIEWER, Role.OWNER]
+
+
+def memberships(user: Any, *, deleted: bool = False) -> QuerySet[Member]:
+    own = Member.objects.filter(user=user, removed=None, review__deleted__isnull=not deleted)
+    return own.select_related("review")
+
+
+def access_review(user: Any, review_id: int, need: Role = Role.VIEWER, *, deleted: bool = False) -> Member:
+    member = get_object_or_404(memberships(user, deleted=deleted), review__id=review_id)
+    require(member, need)
+    return member
+
+
+def require(member: Member, need: Role) -> None:
+    if ROLES_FROM_LEAST.index(Role(member.role)) < ROLES_FROM_LEAST.index(need):
+        raise PermissionDenied(f"This takes the role of {need}, and you are a {member.role} in this review.")
+
+
+def access(member: Member, model: type[M], object_id: int) -> M:
+    """Any object that belongs to a review."""
+    return get_object_or_404(model, review=member.review, id=object_id)
+
+
+def access_citation(member: Member, citation_id: int) -> Citation:
+    """A citation of the pool. The id of a merged record leads to the citation that stands for it."""
+    record = access(member, Citation, citation_id)
+    return get_object_or_404(Citation.objects.pool(), id=record.pool_id)
+
+
+def access_record(member: Member, citation_id: int) -> Citation:
+    """One source record, merged or not."""
+    return get_object_or_404(Citation.objects.imported(), review=member.review, id=citation_id)
+
+
+def user_scope(user: Any) -> str:
+    """The scope of a job that belongs to no review yet."""
+    return f"user:{user.id}"
+
+
+def access_job(user: Any, job_id: int, need: Role = Role.VIEWER) -> Job:
+    job = get_object_or_404(Job, id=job_id)
+    kind, _, owner_id = job.scope.partition(":")
+    if kind == "review":
+        access_review(user, int(owner_id), need)
+    elif job.scope != user_scope(user):
+        raise Http404
+    return job

@@ -1,0 +1,41 @@
+"""What every change to a review shares: the lock, the audit trail and the request for a new ranking."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+
+from jobs import queue
+from reviews.models import Event, Member, Review
+
+
+@contextmanager
+def locked(review: Review) -> Iterator[Review]:
+    """A transaction in which nobody else changes this review, which is read afresh."""
+    with transaction.atomic():
+        # No key is locked, so an import can go on adding rows that point to the review.
+        review.refresh_from_db(from_queryset=Review.objects.select_for_update(no_key=True))
+        yield review
+
+
+def log(member: Member, action: str, summary: str, /, **detail: Any) -> None:
+    Event.objects.create(
+        review_id=member.review_id, member=member, action=action, summary=summary, detail=detail
+    )
+
+
+def mark_changed(review: Review) -> None:
+    """Under the lock, after a change to anything that the ranking or recall reads."""
+    review.revision += 1
+    review.save(update_fields=["revision"])
+    queue.request("retrain", review.scope, review_id=review.id)
+
+
+def mark_citations_changed(review: Review, added: int = 0) -> None:
+    """Under the lock, after citations joined the pool, left it (a negative count) or were edited."""
+    review.citation_count += added
+    review.citations_revision += 1
+    review.pool_version += added > 0
+    review.save(update_fields=["citation_count", "citations_revision", "pool_version"])
+    mark_changed(review)

@@ -1,0 +1,103 @@
+"""A made-up search for trying Citesift. No record in it describes a real study."""
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from citations.record import Record
+from citations.writers import Annotated, write
+from reviews.models import Member
+from reviews.protocol import create_review
+from reviews.uploads import start_import
+
+SIZE = 400
+QUESTION = "Do exercise programmes prevent falls in older adults who live at home?"
+INCLUSION = (
+    "Adults aged 65 or over who live at home\nAn exercise programme\nFalls as an outcome\nA randomised trial"
+)
+EXCLUSION = "Hospital or care-home residents\nReviews, surveys and observational studies"
+
+# For each part of the question: what meets the criteria, and what does not.
+PEOPLE = (
+    ["older adults living at home", "community-dwelling women over 70", "independent seniors", "people aged 80 and over"],
+    ["nursing-home residents", "hospital inpatients", "adolescent athletes", "office workers", "pregnant women",
+     "children with asthma", "construction workers", "university students"],
+)  # fmt: skip
+TREATMENTS = (
+    ["balance training", "tai chi", "home strength exercise", "a group walking programme", "dance classes"],
+    ["vitamin D", "medication review", "cataract surgery", "text-message reminders", "a low-salt diet",
+     "mindfulness sessions", "hip protectors", "sleep education", "wearable sensors"],
+)  # fmt: skip
+OUTCOMES = (
+    ["falls", "injurious falls", "recurrent falls", "the rate of falling"],
+    [
+        "blood pressure",
+        "depressive symptoms",
+        "back pain",
+        "sleep quality",
+        "memory",
+        "body weight",
+        "sick leave",
+    ],
+)
+DESIGNS = (
+    ["randomised controlled trial", "cluster-randomised trial", "pragmatic randomised trial"],
+    ["cohort study", "cross-sectional survey", "case-control study", "pilot study without controls"],
+)
+
+
+def create_demo(user: Any) -> Member:
+    owner = create_review(
+        user,
+        "Demo: exercise to prevent falls",
+        question=QUESTION,
+        inclusion=INCLUSION,
+        exclusion=EXCLUSION,
+        synthetic=True,
+    )
+    content = b"".join(write("ris", (Annotated(record, {}) for record, _ in synthetic_records(SIZE))))
+    start_import(owner, SimpleUploadedFile("synthetic-search.ris", content), source="Synthetic records")
+    return owner
+
+
+def synthetic_records(count: int, seed: int = 0) -> Iterator[tuple[Record, bool]]:
+    """Records with different titles, each with whether it meets the demo's criteria."""
+    rng = random.Random(seed)
+    seen: set[tuple[str, ...]] = set()
+    while len(seen) < count:
+        meant_to_fit = rng.random() < 0.07
+        fits = [meant_to_fit or rng.random() < 0.3 for _ in range(4)]
+        choices = zip((PEOPLE, TREATMENTS, OUTCOMES, DESIGNS), fits, strict=True)
+        parts = tuple(rng.choice(meets if fit else misses) for (meets, misses), fit in choices)
+        if parts not in seen:
+            seen.add(parts)
+            yield _record(rng, len(seen), *parts), all(fits)
+
+
+def _record(
+    rng: random.Random, number: int, people: str, treatment: str, outcome: str, design: str
+) -> Record:
+    effect = rng.choice(
+        ["a clear improvement", "a small improvement", "no difference", "an uncertain change"]
+    )
+    abstract = (
+        f"BACKGROUND: Little is known about how {treatment} affects {outcome} among {people}. "
+        f"METHODS: In a {design} at {rng.randint(2, 30)} sites, we followed {rng.randint(40, 2400)} {people} "
+        f"for {rng.choice([3, 6, 12, 18, 24])} months. We compared {treatment} with usual care, "
+        f"and the main outcome was {outcome}. "
+        f"RESULTS: {rng.randint(62, 98)}% of participants completed follow-up. We saw {effect} in {outcome}. "
+        "CONCLUSIONS: This record is synthetic and reports no real study."
+    )
+    return Record(
+        title=f"{treatment[0].upper()}{treatment[1:]} and {outcome} in {people}: a {design}",
+        abstract=abstract if rng.random() > 0.03 else "",
+        authors=[f"Synthetic group {number}"],
+        year=rng.randint(1998, 2024),
+        journal="Synthetic records",
+        volume=str(number),
+        pages=f"{10 * number}-{10 * number + 8}",
+        keywords=[treatment, outcome],
+        kind="JOUR",
+    )

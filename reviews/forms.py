@@ -1,0 +1,113 @@
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from citations.readers import MAPPABLE_FIELDS
+from reviews.models import Import, Role
+
+MAX_CRITERIA_CHARS = 20_000
+
+
+class TextArea(forms.CharField):
+    def __init__(self, rows: int = 4, **options: Any) -> None:
+        super().__init__(**{"required": False, "widget": forms.Textarea({"rows": rows}), **options})
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class Lines(TextArea):
+    """A list, one item a line."""
+
+    def __init__(self, rows: int = 4, *, most: int, longest: int = 200, **options: Any) -> None:
+        super().__init__(rows, **options)
+        self.most, self.longest = most, longest
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list | tuple) else value
+
+    def clean(self, value: Any) -> list[str]:
+        lines = list(dict.fromkeys(filter(None, map(str.strip, super().clean(value).split("\n")))))
+        if len(lines) > self.most or any(len(line) > self.longest for line in lines):
+            raise forms.ValidationError(
+                f"Give at most {self.most:,} lines of up to {self.longest} characters."
+            )
+        return lines
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class Files(forms.FileField):
+    widget = FilesInput({"class": "drop"})
+
+    def __init__(self, **options: Any) -> None:
+        formats = "RIS, PubMed, Web of Science, EndNote, BibTeX, CSV or Excel, also zipped."
+        defaults = {"label": "Search results", "help_text": f"Choose or drop one or more files: {formats}"}
+        super().__init__(**{**defaults, **options}, allow_empty_file=True)
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        clean_one = super().clean
+        return [file for file in map(clean_one, data or [None]) if file is not None]
+
+
+class ProtocolForm(forms.Form):
+    title = forms.CharField(max_length=500)
+    question = TextArea(2, max_length=5000, help_text="The first citations are those closest to this.")
+    inclusion = TextArea(label="Inclusion criteria", max_length=MAX_CRITERIA_CHARS, help_text="One a line.")
+    exclusion = TextArea(label="Exclusion criteria", max_length=MAX_CRITERIA_CHARS, help_text="One a line.")
+
+
+class NewReviewForm(ProtocolForm):
+    files = Files(required=False)
+
+
+class EditProtocolForm(ProtocolForm):
+    reasons = Lines(
+        5,
+        most=50,
+        label="Reasons for excluding",
+        help_text="One a line. The first nine get number keys. Decisions keep a reason that you remove.",
+    )
+
+
+class SearchDetailsForm(forms.ModelForm):
+    class Meta:
+        model = Import
+        fields = ["source", "source_kind", "search_date", "search_string"]
+        labels = {"source": "Database searched", "source_kind": "Kind of source"}
+        widgets = {
+            "search_date": forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+            "search_string": forms.Textarea({"rows": 3}),
+        }
+
+
+class UploadForm(forms.Form):
+    files = Files()
+
+
+class ColumnsForm(forms.Form):
+    def __init__(self, *arguments: Any, header: list[str], **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        choices = [("", "Not in this file"), *((n, f"{n + 1}: {name[:60]}") for n, name in enumerate(header))]
+        for name in MAPPABLE_FIELDS:
+            label = name.upper() if name in ("doi", "pmid", "url") else None
+            self.fields[name] = forms.TypedChoiceField(
+                label=label, choices=choices, coerce=int, empty_value=None, required=False
+            )
+
+    def clean(self) -> dict[str, int]:
+        columns = {name: index for name, index in self.cleaned_data.items() if index is not None}
+        if "title" not in columns and "abstract" not in columns:
+            raise forms.ValidationError("Say which column holds the title, or the abstract.")
+        return columns
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.REVIEWER)
+
+
+class InvitationForm(RoleForm):
+    email = forms.EmailField(required=False, help_text="Optional.")

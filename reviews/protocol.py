@@ -1,0 +1,86 @@
+"""Creating a review, and changing what it asks and how it is screened."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+
+from models_ml.catalog import DEFAULT_RANKER
+from models_ml.probes import DEFAULT_PROBE_SHARE
+from reviews.changes import locked, log, mark_changed
+from reviews.models import Criteria, Member, Reason, Review, Role
+
+# The settings that a methods section reports. The trail holds their first values and every change.
+REPORTED_SETTINGS = (
+    "reviewers_per_citation",
+    "second_vote_percent",
+    "third_person_resolves",
+    "ranker",
+    "probe_share",
+    "recall_target",
+    "stopping_rule",
+)
+FIRST_REASONS = ("Wrong population", "Wrong intervention", "Wrong outcome", "Wrong study design")
+
+
+@transaction.atomic
+def create_review(
+    user: Any, title: str, *, inclusion: str = "", exclusion: str = "", **settings: Any
+) -> Member:
+    """The new review's owner."""
+    review = Review.objects.create(
+        title=title, ranker=DEFAULT_RANKER, probe_share=DEFAULT_PROBE_SHARE, **settings
+    )
+    owner = Member.objects.create(review=review, user=user, name=user.get_username(), role=Role.OWNER)
+    Criteria.objects.create(review=review, version=1, inclusion=inclusion, exclusion=exclusion)
+    Reason.objects.bulk_create(
+        Reason(review=review, name=name, position=position) for position, name in enumerate(FIRST_REASONS)
+    )
+    log(owner, "review.created", "Created the review.", **{n: getattr(review, n) for n in REPORTED_SETTINGS})
+    return owner
+
+
+def change_settings(member: Member, **values: Any) -> set[str]:
+    """Store and log the values that differ from the review's, and return their names."""
+    with locked(member.review) as review:
+        changes = {
+            name: [getattr(review, name), new] for name, new in values.items() if getattr(review, name) != new
+        }
+        if changes:
+            for name in changes:
+                setattr(review, name, values[name])
+            review.save(update_fields=list(changes))
+            summary = " ".join(_describe(name, old, new) for name, (old, new) in changes.items())
+            log(member, "settings.changed", summary, **changes)
+            mark_changed(review)
+    return set(changes)
+
+
+def _describe(name: str, old: Any, new: Any) -> str:
+    setting = name.replace("_", " ")
+    if isinstance(new, list):
+        return f"Changed the {setting}."
+    if isinstance(new, bool):
+        return f"Turned “{setting}” {'on' if new else 'off'}."
+    return f"Changed the {setting} from “{old}” to “{new}”."
+
+
+def revise_criteria(member: Member, inclusion: str, exclusion: str) -> None:
+    with locked(member.review) as review:
+        current = review.current_criteria
+        if (inclusion, exclusion) != (current.inclusion, current.exclusion):
+            version = current.version + 1
+            Criteria.objects.create(review=review, version=version, inclusion=inclusion, exclusion=exclusion)
+            log(member, "criteria.revised", f"Saved version {version} of the criteria.", version=version)
+            mark_changed(review)
+
+
+def set_reasons(member: Member, names: Sequence[str]) -> None:
+    """Offer these reasons from now on, in this order."""
+    names = list(dict.fromkeys(names))
+    with locked(member.review) as review:
+        if names != [reason.name for reason in review.offered_reasons]:
+            review.reasons.exclude(name__in=names).update(retired=True)
+            for position, name in enumerate(names):
+                review.reasons.update_or_create(name=name, defaults={"position": position, "retired": False})
+            log(member, "reasons.changed", f"Set the exclusion reasons: {'; '.join(names) or 'none'}.")

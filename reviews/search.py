@@ -1,0 +1,77 @@
+"""Searching citations. Text and queries are folded here, so both databases only compare plain strings."""
+
+import re
+from collections import deque
+
+from django.db.models import Q
+
+from models_ml.tokens import split_words
+from reviews.errors import Refused
+
+MAX_QUERY_CHARS = 2000
+MAX_TERMS = 200
+MAX_NESTING = 10
+
+_QUOTES = str.maketrans("“”„", '"""')
+_TOKEN = re.compile(r'"[^"]*"\*?|[()]|[^\s()"]+')
+
+
+def searchable(*fields: str) -> str:
+    """The words with a space on each side, and a bar between fields so that no phrase spans two."""
+    return f" {' | '.join(' '.join(split_words(field)) for field in fields if field)} "
+
+
+def parse_query(query: str) -> Q:
+    """Words, "phrases" and prefix* terms, joined by AND (or nothing), OR, NOT and brackets."""
+    if len(query) > MAX_QUERY_CHARS:
+        raise Refused(f"A search may be {MAX_QUERY_CHARS:,} characters long at most.")
+    query = query.translate(_QUOTES)
+    if query.count('"') % 2:
+        raise Refused("The search opens a quotation mark that it does not close.")
+    tokens = deque(token for token in _TOKEN.findall(query) if token in ("(", ")") or split_words(token))
+    if len(tokens) > MAX_TERMS:
+        raise Refused(f"A search may have {MAX_TERMS} words and operators at most.")
+    if not tokens:
+        return Q(pk__in=[]) if query.strip() else Q()
+    condition = _any_of(tokens, 0)
+    if tokens:
+        raise Refused("The search closes a bracket that it did not open.")
+    return condition
+
+
+def _any_of(tokens: deque[str], depth: int) -> Q:
+    condition = _all_of(tokens, depth)
+    while _take(tokens, "OR"):
+        condition |= _all_of(tokens, depth)
+    return condition
+
+
+def _all_of(tokens: deque[str], depth: int) -> Q:
+    condition = _operand(tokens, depth)
+    while tokens and tokens[0] not in ("OR", ")"):
+        _take(tokens, "AND")
+        condition &= _operand(tokens, depth)
+    return condition
+
+
+def _operand(tokens: deque[str], depth: int) -> Q:
+    if depth > MAX_NESTING:
+        raise Refused(f"A search may nest brackets and NOT {MAX_NESTING} deep at most.")
+    if _take(tokens, "NOT"):
+        return ~_operand(tokens, depth + 1)
+    if _take(tokens, "("):
+        condition = _any_of(tokens, depth + 1)
+        if not _take(tokens, ")"):
+            raise Refused("The search opens a bracket that it does not close.")
+        return condition
+    if not tokens or tokens[0] in ("AND", "OR", ")"):
+        raise Refused(
+            "AND, OR, NOT and brackets each need a word to work on. Put one in quotes to search for it."
+        )
+    term = tokens.popleft()
+    end = "" if term.rstrip('"').endswith("*") else " "
+    return Q(search_text__contains=f" {' '.join(split_words(term))}{end}")
+
+
+def _take(tokens: deque[str], expected: str) -> bool:
+    return bool(tokens and tokens[0] == expected and tokens.popleft())

@@ -1,0 +1,82 @@
+"""Keeping uploaded files, and starting their import."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+
+from citations.fields import clean
+from citations.limits import MAX_FILE_BYTES
+from jobs import queue
+from reviews.changes import locked, log
+from reviews.errors import Refused
+from reviews.models import Import, Member, Review
+
+
+def store(review: Review, chunks: Iterable[bytes]) -> str:
+    """Save a file under its SHA-256, which is returned."""
+    review.upload_folder.mkdir(parents=True, exist_ok=True)
+    digest = hashlib.sha256()
+    descriptor, draft = tempfile.mkstemp(dir=review.upload_folder, prefix=".")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            for chunk in chunks:
+                digest.update(chunk)
+                file.write(chunk)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(draft).replace(review.upload_folder / digest.hexdigest())
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    return digest.hexdigest()
+
+
+def start_import(
+    member: Member, file: UploadedFile, purpose: str = Import.Purpose.SCREEN, **details: Any
+) -> tuple[Import, bool]:
+    """The file's import, and whether it is new: a file that the review already has adds nothing."""
+    name = clean(file.name or "")[:255] or "upload"
+    if (file.size or 0) > MAX_FILE_BYTES:
+        raise Refused(f"{name} is larger than {MAX_FILE_BYTES // 10**6:,} MB. Export it in several parts.")
+    sha256 = store(member.review, file.chunks())
+    with locked(member.review) as review:
+        same = (
+            review.imports.filter(sha256=sha256, purpose=purpose).exclude(state=Import.State.UNDONE).first()
+        )
+        source = same or review.imports.create(
+            member=member, file_name=name, sha256=sha256, purpose=purpose, **details
+        )
+        is_new = same is None or source.failed
+        if is_new or source.job is None:
+            queue_import(source)
+    return source, is_new
+
+
+def queue_import(source: Import) -> None:
+    scope = source.review.scope
+    # One at a time, since each is matched against those before it.
+    source.job = queue.enqueue("import", scope, key=queue.key_of("import", scope), import_id=source.id)
+    source.save(update_fields=["job"])
+
+
+def import_again(source: Import, columns: dict[str, int] | None = None) -> None:
+    """Give a failed import another try, with the user's mapping of its columns if there is one."""
+    with locked(source.review):
+        source.refresh_from_db()
+        if not source.failed:
+            raise Refused("This file is not waiting for another try.")
+        source.columns, source.staged = columns or source.columns, False
+        source.save(update_fields=["columns", "staged"])
+        queue_import(source)
+
+
+def describe_import(member: Member, source: Import, **details: Any) -> None:
+    with locked(member.review):
+        Import.objects.filter(id=source.id).update(**details)
+        log(
+            member, "import.described", f"Changed the search details of {source.file_name}.", source=source.id
+        )

@@ -1,0 +1,95 @@
+"""What the pages of a review share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Page, Paginator
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
+from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django_htmx.http import HttpResponseClientRefresh
+
+from reviews.access import access_review
+from reviews.errors import Refused
+from reviews.models import Member, Role
+
+F = TypeVar("F", bound=BaseForm)
+View = Callable[..., HttpResponseBase]
+
+PAGE_SIZE = 50
+
+
+def member_view(*, get: Role | None = None, post: Role | None = None) -> Callable[[View], View]:
+    """Calls `view(request, member, ...)` for a member with the role that the request's method needs."""
+    needs = {method: role for method, role in {"GET": get, "HEAD": get, "POST": post}.items() if role}
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, review_id: int, **arguments: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                return (
+                    HttpResponseClientRefresh()
+                    if is_fragment(request)
+                    else redirect_to_login(request.get_full_path())
+                )
+            if request.method not in needs:
+                return HttpResponseNotAllowed(list(needs))
+            member = access_review(request.user, review_id, needs[request.method])
+            try:
+                return view(request, member, **arguments)
+            except Refused as refusal:
+                if is_fragment(request):
+                    return HttpResponse(str(refusal), status=409, content_type="text/plain; charset=utf-8")
+                messages.error(request, str(refusal))
+                return back(request, member) if request.method == "POST" else to(member, "dashboard")
+
+        return guarded
+
+    return decorate
+
+
+def is_fragment(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def page(request: HttpRequest, member: Member, template: str, /, **context: Any) -> HttpResponse:
+    return render(request, template, {"member": member, "review": member.review, **context})
+
+
+def to(member: Member, name: str, *arguments: object) -> HttpResponse:
+    return redirect(name, member.review_id, *arguments)
+
+
+def back(request: HttpRequest, member: Member) -> HttpResponse:
+    referer = request.headers.get("Referer", "")
+    return (
+        redirect(referer)
+        if url_has_allowed_host_and_scheme(referer, {request.get_host()})
+        else to(member, "dashboard")
+    )
+
+
+def posted(request: HttpRequest, form_class: type[F], **arguments: Any) -> F:
+    """The form, bound if it was sent."""
+    if request.method == "POST":
+        return form_class(request.POST, request.FILES, **arguments)
+    return form_class(**arguments)
+
+
+def valid(form: BaseForm) -> dict[str, Any]:
+    """For a small form with no page of its own to show its errors on."""
+    if not form.is_valid():
+        problems = (
+            f"{form[name].label}: {errors[0]}" if name in form.fields else errors[0]
+            for name, errors in form.errors.items()
+        )
+        raise Refused(" ".join(map(str, problems)))
+    return form.cleaned_data
+
+
+def paged(request: HttpRequest, rows: Any) -> Page:
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))

@@ -1,0 +1,20 @@
+from django.apps import AppConfig
+
+
+class ScreeningConfig(AppConfig):
+    name = "screening"
+
+    def ready(self) -> None:
+        from jobs.models import Lane
+        from jobs.registry import register
+
+        register("retrain", "screening.workers.retraining.retrain", Lane.QUICK)
+        register("explain", "screening.workers.insights.explain", Lane.QUICK, priority=1)
+        register("similar", "screening.workers.insights.similar", Lane.QUICK, priority=1)
+        register("suggest", "screening.workers.insights.suggest", Lane.QUICK, priority=1)
+        register("second_look", "screening.workers.insights.second_look", Lane.QUICK, priority=1)
+        register("control_depths", "screening.workers.insights.control_depths", Lane.QUICK, priority=1)
+        register("featurise", "screening.workers.features.featurise", Lane.SLOW)
+        register("import", "screening.workers.importing.run_import", Lane.SLOW, priority=1, keep=True)
+        register("embed", "screening.workers.embedding.embed", Lane.SLOW, priority=5)
+        register("embed_shard", "screening.workers.embedding.embed_shard", Lane.SLOW, priority=5)

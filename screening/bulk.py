@@ -1,0 +1,157 @@
+"""Decisions and tags for many citations at once, each action with one undo."""
+
+from django.db.models import Exists, QuerySet
+
+from reviews.batches import batched, pages
+from reviews.changes import locked, log, mark_changed
+from reviews.errors import Refused
+from reviews.members import named_member
+from reviews.models import Citation, Import, Member, Reason
+from screening import standings
+from screening.models import BulkAction, Decision, Origin, Stage, Tagging, Verdict
+
+# Reviewers wait while an action holds the review's lock.
+MAX_CITATIONS = 20_000
+
+
+def undecided(citations: QuerySet[Citation]) -> QuerySet[Citation]:
+    """A bulk decision leaves alone every citation that has a vote."""
+    return citations.filter(~Exists(standings.standing_of()))
+
+
+def decide(
+    owner: Member, citations: QuerySet[Citation], verdict: str, reason: Reason | None = None
+) -> BulkAction:
+    with locked(owner.review) as review:
+        ids = _ids(undecided(citations))
+        action = _begin(
+            owner, "bulk.decided", f"{verdict.capitalize()}d {len(ids):,} unread citations in bulk."
+        )
+        shared = {"review": review, "member": owner, "criteria": review.current_criteria, "bulk": action}
+        reason = reason if verdict == Verdict.EXCLUDE else None
+        Decision.objects.bulk_create(
+            Decision(
+                citation_id=each,
+                stage=Stage.ABSTRACT,
+                verdict=verdict,
+                reason=reason,
+                final=True,
+                origin=Origin.BULK,
+                **shared,
+            )
+            for each in ids
+        )
+        standings.refresh(review, ids, [Stage.ABSTRACT])
+        mark_changed(review)
+    return action
+
+
+def tag(member: Member, citations: QuerySet[Citation], name: str) -> BulkAction:
+    with locked(member.review) as review:
+        ids = _ids(citations)
+        # The trail is open to all, and the tag may not be.
+        action = _begin(member, "bulk.tagged", f"Tagged {len(ids):,} citations.")
+        taggings = (
+            Tagging(review=review, citation_id=each, member=member, name=name, bulk=action) for each in ids
+        )
+        Tagging.objects.bulk_create(taggings, ignore_conflicts=True)
+    return action
+
+
+def take_labels(member: Member, source: Import) -> BulkAction:
+    """Turn the decisions in an imported file into earlier decisions of this review."""
+    with locked(member.review) as review:
+        source.refresh_from_db()
+        usable = (
+            source.state == Import.State.DONE and source.purpose == Import.Purpose.SCREEN and source.labelled
+        )
+        if not usable or source.labels_taken:
+            raise Refused(f"{source.file_name} has no decisions left to take.")
+        summary = f"Took the decisions on {source.labelled:,} records of {source.file_name}."
+        action = _begin(member, "import.labels", summary, source)
+        shared = {
+            "review": review,
+            "criteria": review.current_criteria,
+            "bulk": action,
+            "origin": Origin.IMPORTED,
+        }
+        members: dict[str, Member] = {}
+        for page in pages(source.citations.exclude(labels={}).only("labels", "duplicate_of", "source")):
+            rows = []
+            for citation in page:
+                for name, verdict in citation.labels.items():
+                    if name not in members:
+                        members[name] = named_member(
+                            review, f"{name[:180]} (from a file)" if name else "Earlier screening"
+                        )
+                    # A label with no name is an outcome, not one person's vote.
+                    final = not name and verdict != Verdict.MAYBE
+                    rows.append(
+                        Decision(
+                            citation=citation,
+                            member=members[name],
+                            stage=Stage.ABSTRACT,
+                            verdict=verdict,
+                            final=final,
+                            **shared,
+                        )
+                    )
+            Decision.objects.bulk_create(rows)
+            standings.refresh(review, {citation.pool_id for citation in page}, [Stage.ABSTRACT])
+        source.labels_taken = True
+        source.save(update_fields=["labels_taken"])
+        mark_changed(review)
+    return action
+
+
+def undo(member: Member, action: BulkAction) -> None:
+    with locked(member.review) as review:
+        if action.undoes_id or BulkAction.objects.filter(undoes=action).exists():
+            raise Refused("That has been undone already.")
+        if action.member != member and not member.is_owner:
+            raise Refused("Only an owner can undo another member's bulk action.")
+        undoing = _begin(member, "bulk.undone", f"Undid: {action.summary}", undoes=action)
+        action.taggings.all().delete()
+        shared = {"review": review, "member": member, "criteria": review.current_criteria, "bulk": undoing}
+        rows = list(action.decisions.values_list("id", "citation", "citation__duplicate_of", "origin"))
+        for batch in batched(rows):
+            Decision.objects.bulk_create(
+                Decision(
+                    citation_id=citation_id, stage=Stage.ABSTRACT, undoes_id=row_id, origin=origin, **shared
+                )
+                for row_id, citation_id, _, origin in batch
+            )
+        standings.refresh(
+            review, {merged_into or citation_id for _, citation_id, merged_into, _ in rows}, [Stage.ABSTRACT]
+        )
+        Import.objects.filter(id=action.source_id).update(labels_taken=False)
+        if rows:
+            # Reading since then has passed these citations by, so it says nothing about them.
+            review.pool_version += 1
+            review.save(update_fields=["pool_version"])
+            mark_changed(review)
+
+
+def undoable(member: Member) -> QuerySet[BulkAction]:
+    actions = member.review.bulk_actions.filter(undoes=None, undone_by=None).order_by("-id")
+    return actions if member.is_owner else actions.filter(member=member)
+
+
+def _ids(citations: QuerySet[Citation]) -> list[int]:
+    ids = list(citations.values_list("id", flat=True)[: MAX_CITATIONS + 1])
+    if not ids:
+        raise Refused("No citation is left for this action.")
+    if len(ids) > MAX_CITATIONS:
+        raise Refused(
+            f"One action takes {MAX_CITATIONS:,} citations at most. Narrow the search, for example by year."
+        )
+    return ids
+
+
+def _begin(
+    member: Member, action: str, summary: str, source: Import | None = None, undoes: BulkAction | None = None
+) -> BulkAction:
+    log(member, action, summary)
+    return BulkAction.objects.create(
+        review=member.review, member=member, summary=summary, source=source, undoes=undoes
+    )

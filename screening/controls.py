@@ -1,0 +1,54 @@
+"""The control set: known included papers whose ranks show how deep the team must read."""
+
+import random
+
+from reviews.changes import locked, log, mark_changed
+from reviews.errors import Refused
+from reviews.models import Citation, Import, Member, Review
+from screening.models import Control
+
+
+def earlier_labels(review_id: int) -> dict[int, bool]:
+    """The labels of earlier phases, by citation id. As with votes, any include counts and a maybe does not."""
+    sources = Import.objects.filter(review=review_id, state=Import.State.DONE, purpose=Import.Purpose.TRAIN)
+    rows = Citation.objects.filter(source__in=list(sources)).values_list("id", "labels")
+    verdicts = {citation_id: set(labels.values()) for citation_id, labels in rows}
+    return {
+        each: "include" in said for each, said in verdicts.items() if "include" in said or said == {"exclude"}
+    }
+
+
+def set_key_paper(member: Member, citation: Citation, is_key: bool) -> None:
+    with locked(member.review) as review:
+        if is_key:
+            Control.objects.get_or_create(review=review, citation=citation, defaults={"random": False})
+        else:
+            review.controls.filter(citation=citation).delete()
+        verb = "Marked" if is_key else "Unmarked"
+        log(
+            member,
+            "controls.key_paper",
+            f"{verb} citation {citation.id} as a key paper.",
+            citation=citation.id,
+        )
+
+
+def hold_out(owner: Member, percent: int) -> None:
+    """Keep a random share of an earlier phase's included papers out of training, in place of any before."""
+    with locked(owner.review) as review:
+        included = [citation_id for citation_id, label in earlier_labels(review.id).items() if label]
+        chosen = random.sample(included, round(len(included) * percent / 100))
+        if percent and not chosen:
+            raise Refused(f"{percent}% of the earlier phases' {len(included)} included papers is none.")
+        review.controls.filter(random=True).delete()
+        Control.objects.bulk_create(Control(review=review, citation_id=each, random=True) for each in chosen)
+        log(
+            owner,
+            "controls.held_out",
+            f"Held {len(chosen):,} of {len(included):,} earlier includes out of training.",
+        )
+        mark_changed(review)
+
+
+def key_papers(review: Review) -> list[Citation]:
+    return list(review.citations.pool().filter(control__random=False).defer("search_text").order_by("id"))

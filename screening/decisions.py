@@ -1,0 +1,178 @@
+"""A reviewer's acts: voting, undoing, and giving the final decision."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from reviews.changes import locked, mark_changed
+from reviews.errors import Refused
+from reviews.models import Citation, Member, Reason
+from screening import queue, samples, standings
+from screening.models import Decision, Lease, Origin, Route, Serving, Stage, Standing, Status, Verdict, Vote
+
+MAX_NOTE_CHARS = 10_000
+DISPUTED = (Status.CONFLICT, Status.MAYBE)
+
+
+def vote(
+    member: Member,
+    citation: Citation,
+    verdict: str,
+    request_id: str = "",
+    *,
+    stage: str = Stage.ABSTRACT,
+    reason: Reason | None = None,
+    note: str = "",
+) -> Decision:
+    """Committed on return. A late or surplus vote is kept; a second one by the member replaces the first."""
+    with locked(member.review):
+        if repeated := _repeated(member, request_id):
+            return repeated
+        citation.refresh_from_db(fields=["duplicate_of"])
+        is_change = own_vote(member, citation.pool_id, stage) is not None
+        serving = None if is_change else _serving(member, citation.pool_id, stage)
+        origin = Origin.SERVED if serving else Origin.HAND
+        decision = _decide(
+            member,
+            citation,
+            stage,
+            verdict,
+            reason,
+            note=note,
+            request_id=request_id,
+            origin=origin,
+            serving=serving,
+        )
+        Lease.objects.filter(member=member, stage=stage, citation=citation.pool_id).delete()
+        if serving and serving.route == Route.PILOT:
+            samples.close_finished_pilot(member.review)
+    return decision
+
+
+def resolve(
+    member: Member,
+    citation: Citation,
+    verdict: str,
+    request_id: str = "",
+    *,
+    stage: str = Stage.ABSTRACT,
+    reason: Reason | None = None,
+    note: str = "",
+) -> Decision:
+    """The final decision, which overrules the votes before it."""
+    with locked(member.review):
+        if repeated := _repeated(member, request_id):
+            return repeated
+        citation.refresh_from_db(fields=["duplicate_of"])
+        if refusal := why_not_resolve(member, citation.pool_id, stage):
+            raise Refused(refusal)
+        if verdict == Verdict.MAYBE:
+            raise Refused("A final decision is include or exclude.")
+        if not (note or (reason and verdict == Verdict.EXCLUDE)):
+            raise Refused(
+                "Give the reason for the final decision: write a note, or choose a reason to exclude."
+            )
+        return _decide(
+            member,
+            citation,
+            stage,
+            verdict,
+            reason,
+            note=note,
+            request_id=request_id,
+            origin=Origin.HAND,
+            final=True,
+        )
+
+
+def why_not_resolve(member: Member, citation_id: int, stage: str) -> str | None:
+    standing = Standing.objects.filter(citation=citation_id, stage=stage).first()
+    if standing is None or not (standing.status in DISPUTED or standing.votes.filter(final=True).exists()):
+        return "Only a conflict, a maybe or an earlier final decision can be given a final decision."
+    if not member.may_screen:
+        return "A viewer cannot give final decisions."
+    voters = set(standing.votes.filter(final=False).values_list("member", flat=True))
+    if member.review.third_person_resolves and member.id in voters:
+        # Where everyone has voted there is no third person, and an owner must be able to end the matter.
+        nobody_else = not member.review.screeners.exclude(id__in=voters).exists()
+        if not (nobody_else and member.is_owner):
+            return "In this review a member who did not vote on the citation gives the final decision."
+    return None
+
+
+def undo(member: Member, request_id: str = "", *, stage: str = Stage.ABSTRACT) -> Decision:
+    """Take back the member's latest vote that still stands, and hand its citation back to them."""
+    with locked(member.review):
+        if repeated := _repeated(member, request_id):
+            return repeated
+        own = member.decisions.filter(stage=stage, final=False, undoes=None, undone_by=None, bulk=None)
+        last = own.order_by("id").last()
+        if last is None:
+            raise Refused("You have no decision to undo.")
+        citation_id = last.citation.pool_id
+        row = _add(
+            member,
+            last.citation_id,
+            citation_id,
+            stage,
+            undoes=last,
+            origin=Origin.HAND,
+            request_id=request_id,
+        )
+        if last.serving and own_vote(member, citation_id, stage) is None:
+            queue.hold(member, citation_id, last.serving)
+    return row
+
+
+def own_vote(member: Member, citation_id: int, stage: str) -> Vote | None:
+    own = member.votes.filter(standing__citation=citation_id, standing__stage=stage, final=False)
+    return own.select_related("decision").order_by("decision").last()
+
+
+def _repeated(member: Member, request_id: str) -> Decision | None:
+    # The second condition lets the database use the index, which leaves out empty ids.
+    return (
+        member.decisions.filter(Q(request_id=request_id) & ~Q(request_id="")).first() if request_id else None
+    )
+
+
+def _serving(member: Member, citation_id: int, stage: str) -> Serving | None:
+    """The lease may have expired; the citation was drawn for this member all the same."""
+    record_ids = [
+        citation_id,
+        *Citation.objects.filter(duplicate_of=citation_id).values_list("id", flat=True),
+    ]
+    servings = Serving.objects.filter(citation__in=record_ids, stage=stage)
+    return max(
+        (serving for serving in servings if serving.member_id == member.id),
+        key=lambda s: s.place,
+        default=None,
+    )
+
+
+def _decide(
+    member: Member, citation: Citation, stage: str, verdict: str, reason: Reason | None, **fields: Any
+) -> Decision:
+    reason = reason if verdict == Verdict.EXCLUDE else None
+    if stage == Stage.FULL_TEXT:
+        if not standings.assessable(member.review).filter(id=citation.pool_id).exists():
+            raise Refused("Only an included citation whose report can be retrieved has a full-text decision.")
+        if verdict == Verdict.EXCLUDE and reason is None:
+            raise Refused("Excluding a full text needs a reason.")
+    return _add(member, citation.pool_id, citation.pool_id, stage, verdict=verdict, reason=reason, **fields)
+
+
+def _add(member: Member, record_id: int, citation_id: int, stage: str, **fields: Any) -> Decision:
+    review = member.review
+    row = Decision.objects.create(
+        review=review,
+        citation_id=record_id,
+        member=member,
+        stage=stage,
+        criteria=review.current_criteria,
+        **fields,
+    )
+    standings.refresh(review, [citation_id], [stage])
+    if stage == Stage.ABSTRACT:
+        mark_changed(review)
+    return row

@@ -1,0 +1,64 @@
+"""How far a review is. Every figure here is the same whatever the pending votes say."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from reviews.models import Review, StoppingRule
+from screening.models import RecallReport, Stage, Status
+from screening.standings import assessable, standings
+
+
+@dataclass(frozen=True)
+class Counts:
+    citations: int
+    included: int
+    excluded: int
+    maybes: int
+    conflicts: int
+    awaiting: int
+    bulk_excluded: int
+
+    @property
+    def disputed(self) -> int:
+        return self.maybes + self.conflicts
+
+    @property
+    def screened(self) -> int:
+        """Those that have all their votes."""
+        return self.included + self.excluded + self.disputed
+
+    @property
+    def unread(self) -> int:
+        """Without those excluded in bulk."""
+        return self.citations - self.screened - self.awaiting - self.bulk_excluded
+
+
+def count(review: Review, stage: str = Stage.ABSTRACT) -> Counts:
+    by_status = Counter(dict(standings(review, stage).values_list("status").annotate(Count("id"))))
+    return Counts(
+        citations=review.citation_count if stage == Stage.ABSTRACT else assessable(review).count(),
+        included=by_status[Status.INCLUDED],
+        excluded=by_status[Status.EXCLUDED],
+        maybes=by_status[Status.MAYBE],
+        conflicts=by_status[Status.CONFLICT],
+        awaiting=by_status[Status.AWAITING],
+        bulk_excluded=by_status[Status.BULK_EXCLUDED],
+    )
+
+
+def latest_report(review: Review) -> RecallReport | None:
+    """None until there is one for today's pool and target. It may be a few decisions behind."""
+    report = review.recall_reports.order_by("id").last()
+    if report and (report.pool_version, report.target) == (review.pool_version, review.recall_target):
+        return report
+    return None
+
+
+def rule_is_met(report: RecallReport, rule: str) -> bool:
+    if report.unread == 0:
+        return report.read > 0
+    if rule == StoppingRule.TEST:
+        return bool(report.test and report.test["passed"])
+    return rule == StoppingRule.FORECAST and bool(report.forecast and report.forecast["may_stop"])

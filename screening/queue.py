@@ -1,0 +1,222 @@
+"""Which citation a reviewer gets next. It reads only the head of the ranking, and never waits for a model."""
+
+from dataclasses import asdict, dataclass
+from datetime import timedelta
+
+from django.db.models import Count, Exists, F, IntegerField, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from reviews.changes import locked
+from reviews.models import Citation, Member, Review
+from screening.models import Lease, Route, SampleItem, Serving, Shelf, Stage, Standing, Status, Vote
+from screening.standings import assessable, open_sample_items, standing_of, standings, votes_needed
+
+LEASE_TIME = {Stage.ABSTRACT: timedelta(minutes=15), Stage.FULL_TEXT: timedelta(hours=2)}
+
+
+@dataclass(frozen=True)
+class Draw:
+    citation_id: int
+    route: str
+    pool_version: int
+    shelf: str = Shelf.ALL
+    ranking_id: int | None = None
+    depth: int | None = None
+    probability: float = 1
+
+
+def next_citation(member: Member, stage: str = Stage.ABSTRACT, shelf: str = Shelf.ALL) -> Citation | None:
+    """The citation that the member holds, or else a new one. `shelf` counts where the lists are separate."""
+    with locked(member.review) as review:
+        leases = Lease.objects.filter(member__review=review, stage=stage)
+        leases.filter(expires__lte=timezone.now()).exclude(member=member).delete()
+        shelves = _shelves(review, shelf)
+        held = leases.filter(member=member).select_related("serving").first()
+        if held and _still_wanted(held, member, shelves[0] if shelf != Shelf.ALL else None):
+            citation_id, serving = held.citation_id, held.serving
+        else:
+            leases.filter(member=member).delete()
+            draw = _draw(member, shelves) if stage == Stage.ABSTRACT else _draw_full_text(member)
+            if draw is None:
+                return None
+            citation_id, serving = draw.citation_id, _record(member, stage, draw)
+        hold(member, citation_id, serving)
+    return Citation.objects.defer("search_text").get(id=citation_id)
+
+
+def random_citation(member: Member) -> None:
+    """Swap the member's citation for a random one. The one that they held goes back to the queue."""
+    with locked(member.review) as review:
+        if not review.stopped and (draw := _at_random(review, Shelf.ALL)):
+            hold(member, draw.citation_id, _record(member, Stage.ABSTRACT, draw))
+
+
+def hold(member: Member, citation_id: int, serving: Serving) -> None:
+    terms = {
+        "citation_id": citation_id,
+        "serving": serving,
+        "expires": timezone.now() + LEASE_TIME[Stage(serving.stage)],
+    }
+    if not Lease.objects.filter(member=member, stage=serving.stage).update(**terms):
+        Lease.objects.create(member=member, stage=serving.stage, **terms)
+
+
+def labels_used(member: Member) -> int:
+    """How many labels the ranking had seen that chose the member's citation, or else the latest ranking."""
+    lease = (
+        Lease.objects.filter(member=member, stage=Stage.ABSTRACT).select_related("serving__ranking").first()
+    )
+    ranking = (lease and lease.serving.ranking) or member.review.rankings.order_by("id").last()
+    return ranking.labels_used if ranking else 0
+
+
+def _shelves(review: Review, wanted: str) -> list[Shelf]:
+    if not review.separate_lists:
+        return [Shelf.ALL]
+    return [Shelf.TITLES, Shelf.ABSTRACTS] if wanted == Shelf.TITLES else [Shelf.ABSTRACTS, Shelf.TITLES]
+
+
+def _still_wanted(lease: Lease, member: Member, shelf: Shelf | None) -> bool:
+    eligible = Citation.objects.pool() if lease.stage == Stage.ABSTRACT else assessable(member.review)
+    if not eligible.filter(id=lease.citation_id).exists():
+        return False
+    if shelf and lease.serving.shelf not in (Shelf.ALL, shelf):
+        return False
+    standing = Standing.objects.filter(citation=lease.citation_id, stage=lease.stage).first()
+    if standing is None:
+        return not (
+            member.review.stopped and lease.stage == Stage.ABSTRACT and lease.serving.route != Route.AUDIT
+        )
+    if standing.status == Status.BULK_EXCLUDED:
+        return lease.serving.route == Route.AUDIT
+    return standing.status == Status.AWAITING and not standing.votes.filter(member=member).exists()
+
+
+def _record(member: Member, stage: str, draw: Draw) -> Serving:
+    last = member.review.servings.order_by("place").values_list("place", flat=True).last()
+    return Serving.objects.create(
+        review=member.review, member=member, stage=stage, place=(last or 0) + 1, **asdict(draw)
+    )
+
+
+def _draw(member: Member, shelves: list[Shelf]) -> Draw | None:
+    review = member.review
+    draw = _from_pilot(member) or _second_vote(member, Stage.ABSTRACT) or _from_samples(review)
+    if draw or review.stopped:
+        return draw
+    for shelf in shelves:
+        if draw := _from_ranking(review, shelf) or _at_random(review, shelf):
+            return draw
+    return _held_by_another(member, Stage.ABSTRACT)
+
+
+def _draw_full_text(member: Member) -> Draw | None:
+    review, stage = member.review, Stage.FULL_TEXT
+    if draw := _second_vote(member, stage):
+        return draw
+    free = assessable(review).filter(~Exists(standing_of(stage=stage)), ~_leased("pk", stage))
+    # Reports that are to hand come first; among equals the order is the citations' random one.
+    order = F("full_text__pdf_sha256").desc(nulls_last=True), "lot"
+    if citation_id := free.order_by(*order).values_list("id", flat=True).first():
+        return Draw(citation_id, Route.RANDOM, review.pool_version)
+    return _held_by_another(member, stage)
+
+
+def _leased(citation: str, stage: str = Stage.ABSTRACT) -> Exists:
+    return Exists(Lease.objects.filter(citation=OuterRef(citation), stage=stage))
+
+
+def _from_pilot(member: Member) -> Draw | None:
+    voted = Vote.objects.filter(
+        member=member, standing__citation=OuterRef("citation"), standing__stage=Stage.ABSTRACT
+    )
+    settled = standing_of("citation").exclude(status=Status.AWAITING)
+    items = open_sample_items(member.review, Route.PILOT).filter(~Exists(voted), ~Exists(settled))
+    return _of_sample(
+        items.filter(citation__duplicate_of=None).select_related("sample").order_by("id").first()
+    )
+
+
+def _second_vote(member: Member, stage: str) -> Draw | None:
+    """First in, first out, whatever the vote."""
+    leases = Lease.objects.filter(citation=OuterRef("citation"), stage=stage).values("citation")
+    held = Coalesce(
+        Subquery(leases.annotate(count=Count("id")).values("count")), 0, output_field=IntegerField()
+    )
+    voted = Vote.objects.filter(standing=OuterRef("pk"), member=member)
+    waiting = standings(member.review, stage).filter(
+        ~Exists(voted), status=Status.AWAITING, votes_missing__gt=held
+    )
+    citation_id = waiting.order_by("first_decided").values_list("citation", flat=True).first()
+    return Draw(citation_id, Route.SECOND_VOTE, member.review.pool_version) if citation_id else None
+
+
+def _from_samples(review: Review) -> Draw | None:
+    items = open_sample_items(review, Route.AUDIT, Route.PROBE).filter(~_leased("citation"))
+    # An audit also checks what was excluded in bulk.
+    items = items.filter(~Exists(standing_of("citation").exclude(status=Status.BULK_EXCLUDED)))
+    items = items.exclude(Exists(standing_of("citation")), sample__route=Route.PROBE)
+    return _of_sample(
+        items.filter(citation__duplicate_of=None).select_related("sample").order_by("id").first()
+    )
+
+
+def _of_sample(item: SampleItem | None) -> Draw | None:
+    if item is None:
+        return None
+    sample = item.sample
+    return Draw(
+        item.citation_id,
+        sample.route,
+        sample.pool_version,
+        Shelf.ALL,
+        sample.ranking_id,
+        item.depth,
+        item.probability,
+    )
+
+
+def _from_ranking(review: Review, shelf: Shelf) -> Draw | None:
+    in_pool = Citation.objects.pool().filter(id=OuterRef("citation"))
+    free = review.queue.filter(
+        Exists(in_pool), ~Exists(standing_of("citation")), ~_leased("citation"), shelf=shelf
+    )
+    entry = free.select_related("ranking").order_by("id").first()
+    if entry is None:
+        return None
+    return Draw(
+        entry.citation_id,
+        entry.route,
+        entry.ranking.pool_version,
+        shelf,
+        entry.ranking_id,
+        entry.depth,
+        entry.probability,
+    )
+
+
+def _at_random(review: Review, shelf: Shelf) -> Draw | None:
+    """Before the first ranking, and when the workers have fallen a whole head behind."""
+    free = review.citations.pool().filter(~Exists(standing_of()), ~_leased("pk"))
+    if shelf != Shelf.ALL:
+        free = free.filter(has_abstract=shelf == Shelf.ABSTRACTS)
+    citation_id = free.order_by("lot").values_list("id", flat=True).first()
+    if citation_id is None:
+        return None
+    left = max(review.citation_count - standings(review).count(), 1) if shelf == Shelf.ALL else free.count()
+    return Draw(citation_id, Route.RANDOM, review.pool_version, shelf, probability=1 / left)
+
+
+def _held_by_another(member: Member, stage: str) -> Draw | None:
+    """At the very end, a citation that someone is reading may need this member's vote as well."""
+    review = member.review
+    eligible = review.citations.pool() if stage == Stage.ABSTRACT else assessable(review)
+    leases = Lease.objects.filter(member__review=review, stage=stage, citation__in=eligible)
+    undecided = leases.filter(~Exists(standing_of("citation", stage))).values_list(
+        "citation", "citation__lot"
+    )
+    for citation_id, lot, held in undecided.annotate(held=Count("id")).order_by("citation"):
+        if held < votes_needed(review, lot):
+            return Draw(citation_id, Route.SECOND_VOTE, review.pool_version)
+    return None

@@ -1,0 +1,72 @@
+"""The record of reading that every recall statement starts from. It holds no pending verdict."""
+
+import heapq
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from models_ml.recall.ledger import Draw, Ledger, Outcome
+from reviews.models import Review
+from screening.models import Route, Shelf, Status
+from screening.standings import standings
+
+OUTCOMES = {Status.INCLUDED.value: Outcome.INCLUDED, Status.EXCLUDED.value: Outcome.EXCLUDED}
+
+
+class Entry(NamedTuple):
+    citation_id: int
+    status: str
+    decided: datetime
+    served: datetime | None
+    place: int | None
+    route: str | None
+    shelf: str | None
+    pool_version: int | None
+
+    @property
+    def draw(self) -> Draw:
+        if self.route is None:
+            return Draw.OUTSIDE
+        return Draw.PROBE if self.route == Route.PROBE else Draw.POOL
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The read citations in the order of first serving. Those excluded in bulk are unread, and absent."""
+
+    entries: list[Entry]
+    pool_version: int
+
+    @property
+    def has_separate_lists(self) -> bool:
+        current = (entry for entry in self.entries if entry.pool_version == self.pool_version)
+        return any(entry.shelf != Shelf.ALL for entry in current)
+
+    def only(self, citation_ids: set[int]) -> "Reading":
+        return Reading(
+            [entry for entry in self.entries if entry.citation_id in citation_ids], self.pool_version
+        )
+
+    def ledger(self, total: int) -> Ledger:
+        outcomes = np.array(
+            [OUTCOMES.get(entry.status, Outcome.OPEN) for entry in self.entries], dtype=np.int8
+        )
+        draws = np.array([entry.draw for entry in self.entries], dtype=np.int8)
+        from_smaller_pool = [
+            index
+            for index, entry in enumerate(self.entries, 1)
+            if entry.pool_version is not None and entry.pool_version != self.pool_version
+        ]
+        return Ledger(outcomes, draws, total, max(from_smaller_pool, default=0))
+
+
+def load_reading(review: Review) -> Reading:
+    serving = [f"first_serving__{name}" for name in ("created", "place", "route", "shelf", "pool_version")]
+    rows = standings(review).exclude(status=Status.BULK_EXCLUDED).order_by("first_decided", "citation")
+    entries = [Entry(*row) for row in rows.values_list("citation", "status", "first_decided", *serving)]
+    served = sorted((entry for entry in entries if entry.place), key=lambda entry: entry.place or 0)
+    others = [entry for entry in entries if not entry.place]
+    in_order = heapq.merge(served, others, key=lambda entry: entry.served or entry.decided)
+    return Reading(list(in_order), review.pool_version)

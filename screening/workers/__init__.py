@@ -1,0 +1,1 @@
+"""Job handlers. Only workers import these: they bring scikit-learn and, for vectors, torch."""

@@ -1,0 +1,129 @@
+"""After any change: rank again, replace the head of the queue, and report recall."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from jobs.runner import Later, Run
+from models_ml import learning
+from models_ml.files import save_arrays
+from models_ml.probes import plan_queue
+from models_ml.recall.forecast import evidence_from, forecast
+from models_ml.recall.ledger import Ledger, Outcome
+from models_ml.recall.stopping import stopping_test
+from reviews.models import Review
+from screening.models import QueueEntry, Ranking, RecallReport, Route, Shelf
+from screening.shards import encoder_of, question_file, scores_file, shards_of
+from screening.workers.embedding import request_missing_vectors
+from screening.workers.features import remove_unused
+from screening.workers.snapshot import Snapshot, take_snapshot
+
+HEAD_SIZE = 200
+
+
+def retrain(run: Run, review_id: int) -> Later | None:
+    review = Review.objects.filter(id=review_id, deleted=None).first()
+    if review is None or not shards_of(review).exists():
+        return None
+    last = review.recall_reports.order_by("id").last()
+    if last and last.revision == review.revision and scores_file(review).exists():
+        return None
+    snapshot = take_snapshot(run, review)
+    if snapshot is None:
+        return Later()
+    ranking = snapshot.rank(snapshot.labels(snapshot.earlier, snapshot.complete, snapshot.pending))
+    _publish(run, snapshot, ranking)
+    # Pending votes order the queue at once, but must not show through the forecast.
+    report = _report(snapshot, snapshot.rank(snapshot.blind_labels) if snapshot.pending else ranking)
+    with run.publishing():
+        report.save()
+    request_missing_vectors(review)
+    remove_unused(review, question_file(review, encoder_of(review) or ""))
+    return None
+
+
+def _publish(run: Run, snapshot: Snapshot, learned: learning.Ranking) -> None:
+    review, undecided = snapshot.review, snapshot.undecided
+    ranking = Ranking(
+        review=review,
+        revision=review.revision,
+        pool_version=review.pool_version,
+        ranker=review.ranker,
+        encoder=(encoder_of(review) or "") if learned.used_vectors else "",
+        basis=learned.basis,
+        # Maybes count too, or the number would tell of a pending one.
+        labels_used=len(snapshot.reading.entries) + len(snapshot.earlier),
+        unread=int(undecided.sum()),
+    )
+    head = [
+        entry
+        for shelf, rows in _shelves(snapshot)
+        for entry in _plan(snapshot, ranking, learned, shelf, rows)
+    ]
+    with run.publishing():
+        ranking.save()
+        review.queue.all().delete()
+        QueueEntry.objects.bulk_create(head)
+    scores = {"ids": snapshot.features.ids[undecided], "scores": learned.scores[undecided]}
+    save_arrays(scores_file(review), {**scores, "ranking": np.array([ranking.id])})
+
+
+def _shelves(snapshot: Snapshot) -> list[tuple[Shelf, np.ndarray]]:
+    if not snapshot.review.separate_lists:
+        return [(Shelf.ALL, snapshot.undecided)]
+    has_abstract = snapshot.features.has_abstract
+    return [
+        (Shelf.ABSTRACTS, snapshot.undecided & has_abstract),
+        (Shelf.TITLES, snapshot.undecided & ~has_abstract),
+    ]
+
+
+def _plan(
+    snapshot: Snapshot, ranking: Ranking, learned: learning.Ranking, shelf: Shelf, rows: np.ndarray
+) -> list[QueueEntry]:
+    probe_share = snapshot.review.probe_share if learned.basis == "labels" else 0
+    at_random, available = learned.basis == "random", int(rows.sum())
+    return [
+        QueueEntry(
+            review_id=ranking.review_id,
+            ranking=ranking,
+            citation_id=int(snapshot.features.ids[pick.row]),
+            shelf=shelf,
+            route=Route.RANDOM if at_random else pick.route,
+            depth=pick.depth,
+            probability=1 / (available - place) if at_random else pick.probability,
+        )
+        for place, pick in enumerate(
+            plan_queue(learned.scores, rows, HEAD_SIZE, probe_share, np.random.default_rng())
+        )
+    ]
+
+
+def _report(snapshot: Snapshot, blind: learning.Ranking) -> RecallReport:
+    review = snapshot.review
+    ledger = snapshot.reading.ledger(int(snapshot.pool.sum()))
+    separate = snapshot.reading.has_separate_lists
+    test = stopping_test(_ledgers_apart(snapshot) if separate else [ledger], review.recall_target)
+    evidence = evidence_from(blind, snapshot.blind_labels, snapshot.unread)
+    estimate = forecast(ledger, evidence, review.recall_target, review.ranker)
+    if estimate and separate:
+        caveat = "The forecast was checked on a single ranked list, and this review is screened as two."
+        estimate = replace(estimate, may_stop=False, caveats=(*estimate.caveats, caveat))
+    return RecallReport(
+        review=review,
+        revision=review.revision,
+        pool_version=review.pool_version,
+        read=ledger.read,
+        found=ledger.found,
+        open=int(np.count_nonzero(ledger.outcomes == Outcome.OPEN)),
+        unread=ledger.unread,
+        target=review.recall_target,
+        test=asdict(test) if ledger.found else None,
+        forecast=asdict(estimate) if estimate else None,
+    )
+
+
+def _ledgers_apart(snapshot: Snapshot) -> list[Ledger]:
+    features = snapshot.features
+    lists = [features.ids[snapshot.pool & (features.has_abstract == wanted)] for wanted in (True, False)]
+    return [snapshot.reading.only(set(ids.tolist())).ledger(len(ids)) for ids in lists]

@@ -1,0 +1,100 @@
+"""A review at one revision, in the terms of the learning code."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from jobs.runner import Run
+from models_ml.files import DamagedFile, load_arrays
+from models_ml.learning import Labels, Question, Ranking, learn
+from models_ml.rankers import make_ranker
+from reviews.models import Citation, Review
+from screening.controls import earlier_labels
+from screening.models import Status
+from screening.reading import Reading, load_reading
+from screening.shards import encoder_of, question_file, question_text, shards_of
+from screening.standings import standings
+from screening.workers.features import Features, load_features
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    review: Review
+    features: Features
+    question: Question | None
+    reading: Reading
+    pool: np.ndarray  # by row
+    undecided: np.ndarray  # by row: what the queue may serve
+    unread: np.ndarray  # by row: those and the ones excluded in bulk
+    earlier: dict[int, bool]  # labels by citation id, from an earlier phase
+    complete: dict[int, bool]
+    pending: dict[int, bool]  # from citations that await a vote; they may order the queue, and nothing else
+
+    def labels(self, *parts: dict[int, bool]) -> Labels:
+        joined = dict(sorted(item for part in parts for item in part.items()))
+        return Labels(self.features.rows_of(list(joined)), np.array(list(joined.values()), dtype=bool))
+
+    @property
+    def blind_labels(self) -> Labels:
+        """For whatever a member gets to see."""
+        return self.labels(self.earlier, self.complete)
+
+    def rank(self, labels: Labels) -> Ranking:
+        ranker = make_ranker(self.review.ranker, recall_bias=self.review.recall_bias)
+        return learn(self.features.corpus, labels, ranker, self.question, seed=self.review.id)
+
+
+def take_snapshot(run: Run, review: Review) -> Snapshot | None:
+    """None while child jobs write the features. Decisions may be newer than the review's revision, never older."""
+    while True:
+        review.refresh_from_db()
+        features = load_features(run, review, list(shards_of(review)))
+        if features is None:
+            return None
+        pool, earlier = _citations(review.id, review.citations_revision, features)
+        decided = list(standings(review).values_list("citation", "status", "label"))
+        reading = load_reading(review)
+        if Review.objects.filter(id=review.id, citations_revision=review.citations_revision).exists():
+            break
+        _citations.cache_clear()  # an import or a merge came in between
+    held_out = set(review.controls.filter(random=True).values_list("citation", flat=True))
+    labelled = [(citation_id, status, label) for citation_id, status, label in decided if label is not None]
+    return Snapshot(
+        review=review,
+        features=features,
+        question=_question(review),
+        reading=reading,
+        pool=pool,
+        undecided=_without(pool, features, [citation_id for citation_id, _, _ in decided]),
+        unread=_without(pool, features, [entry.citation_id for entry in reading.entries]),
+        earlier={citation_id: label for citation_id, label in earlier.items() if citation_id not in held_out},
+        complete={citation_id: label for citation_id, status, label in labelled if status != Status.AWAITING},
+        pending={citation_id: label for citation_id, status, label in labelled if status == Status.AWAITING},
+    )
+
+
+@lru_cache(maxsize=4)
+def _citations(review_id: int, revision: int, features: Features) -> tuple[np.ndarray, dict[int, bool]]:
+    """Which rows are in the pool, and the labels of earlier phases. Only the revision makes them change."""
+    citations = Citation.objects.filter(review=review_id)
+    pool = np.isin(features.ids, np.fromiter(citations.pool().values_list("id", flat=True), dtype=np.int64))
+    return pool, earlier_labels(review_id)
+
+
+def _without(rows: np.ndarray, features: Features, citation_ids: list[int]) -> np.ndarray:
+    rest = rows.copy()
+    rest[features.rows_of(citation_ids)] = False
+    return rest
+
+
+def _question(review: Review) -> Question | None:
+    text, encoder = question_text(review), encoder_of(review)
+    if not (text and encoder):
+        return Question(text) if text else None
+    path = question_file(review, encoder)
+    try:
+        return Question(text, load_arrays(path)["vector"])
+    except DamagedFile:
+        path.unlink(missing_ok=True)
+        return Question(text)
