@@ -6,9 +6,10 @@ from urllib.parse import unquote
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+){0,3}/\S{1,250}")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
-_GROUPED_YEAR = re.compile(r"([12])[ ,.'’](\d{3})(?:[.,]0+)?")
+_GROUPED = re.compile(r"(\d{1,3}(?:[ ,.'’\xa0\u202f]\d{3}){1,2}|\d{1,9})(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"\d(?:[.,]\d{1,15})?[eE]\+0?\d")
 _PMID = re.compile(
-    r"(?:pubmed|pmid|medline|https?://\S*pubmed\S*/)?[: ]*([1-9][0-9]{0,8})(?:[.,]0+|/)?", re.I
+    r"(?:pubmed|pmid|medline|https?://\S*pubmed\S*/)?[: ]*([1-9][0-9]{0,8})/?", re.I
 )
 _PAGE_DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]{1,3}")
@@ -56,6 +57,17 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
+def plain_number(text: str) -> str:
+    """A whole number without a spreadsheet's formatting (2,019 or 12.0). Other text stays as it is."""
+    if text.isascii() and text.isdigit():
+        return text
+    if grouped := _GROUPED.fullmatch(text):
+        return str(int("".join(filter(str.isdecimal, grouped[1]))))
+    if _EXPONENT.fullmatch(text) and (number := float(text.replace(",", "."))).is_integer():
+        return str(int(number))
+    return text
+
+
 def parse_doi(text: str) -> str | None:
     """The first DOI in the text, bare and in lower case."""
     found = _DOI.search(unquote(text) if "%" in text else text)
@@ -64,8 +76,6 @@ def parse_doi(text: str) -> str | None:
 
 def parse_year(text: str) -> int | None:
     """The year of a date in any spelling that gives all four digits."""
-    if grouped := _GROUPED_YEAR.fullmatch(text):
-        text = grouped[1] + grouped[2]
     found = _YEAR.search(text)
     return int(found[1]) if found else None
 

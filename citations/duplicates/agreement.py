@@ -9,8 +9,9 @@ from citations.duplicates.fingerprints import Fingerprint
 
 Agreement = bool | None
 
-_SHORTEST_STEM = 20  # of a title that another one merely extends
+_SHORTEST_STEM = 15  # of a title that another one merely extends
 _SHORTEST_ABSTRACT = 80
+_MEETINGS = ("conference", "symposium", "workshop", "congress", "convention")
 
 
 class Titles(IntEnum):
@@ -67,7 +68,15 @@ def authors(a: str, b: str) -> Agreement:
 def journals(a: str, b: str) -> Agreement:
     if not a or not b:
         return None
-    return a == b or _abbreviates(a.split(), b.split()) or _abbreviates(b.split(), a.split())
+    if a.replace(" ", "") == b.replace(" ", ""):
+        return True
+    return any(test(x.split(), y.split()) for test in (_abbreviates, _is_same_meeting) for x, y in ((a, b), (b, a)))
+
+
+def _is_same_meeting(short: list[str], long: list[str]) -> bool:
+    """Proceedings gain ordinals, acronyms and themes from one database to the next."""
+    name = {word for word in short if word not in ("proceedings", "annual")}
+    return len(name) > 2 and not name.isdisjoint(_MEETINGS) and name <= set(long)
 
 
 def _abbreviates(short: list[str], long: list[str]) -> bool:

@@ -9,6 +9,7 @@ from citations.duplicates.fingerprints import Fingerprint
 _DISTINCTIVE_TITLE = 30  # characters; shorter ones, such as "Editorial", recur
 _ARTICLE_PAGES = 3  # abstracts and letters share their pages with others
 _LONGER_THAN_LETTERS = 5
+_FRONT_PAGES = 30  # where a column stands in every issue
 _DAYS_IN_A_MONTH = 31
 
 
@@ -21,43 +22,50 @@ class Judgement(NamedTuple):
 def judge(a: Fingerprint, b: Fingerprint) -> Judgement | None:
     """None for records that are plainly different publications."""
     title = agreement.titles(a.title, b.title)
-    if title < Titles.CLOSE and not (
-        equal(a.doi, b.doi) or equal(a.pmid, b.pmid) or agreement.first_pages(a, b)
-    ):
+    is_anchored = bool(equal(a.doi, b.doi) or equal(a.pmid, b.pmid) or agreement.first_pages(a, b))
+    if title < Titles.CLOSE and not is_anchored:
         return None
-    pair = Comparison(a, b, title)
+    pair = _Comparison(a, b, title)
     objections = pair.objections()
     if not objections and pair.is_supported():
-        doubt = ""
-    elif pair.is_worth_a_look(objections):
-        doubt = pair.describe(objections)
-    else:
-        return None
-    return Judgement(doubt, pair.strength(), bool(pair.page or pair.identifier))
+        return Judgement("", pair.strength(), is_anchored)
+    if pair.is_worth_a_look(objections):
+        return Judgement(pair.describe(objections), pair.strength(), is_anchored)
+    return None
 
 
 def count_objections(a: Fingerprint, b: Fingerprint) -> int:
-    return len(Comparison(a, b, agreement.titles(a.title, b.title)).objections())
+    return len(_Comparison(a, b, agreement.titles(a.title, b.title)).objections())
 
 
-class Comparison:
+class _Comparison:
+    """Each field is True where the records agree, False where they differ and None where one is silent."""
+
     def __init__(self, a: Fingerprint, b: Fingerprint, title: Titles) -> None:
         self.a, self.b, self.title = a, b, title
         self.authors = agreement.authors(a.authors, b.authors)
         self.abstract = agreement.abstracts(a.abstract, b.abstract)
         self.journal = agreement.journals(a.journal, b.journal)
         self.page = agreement.first_pages(a, b)
-        self.year, self.volume = equal(a.year, b.year), equal(a.volume, b.volume)
+        self.year = equal(a.year, b.year)
+        self.volume = equal(a.volume, b.volume)
         self.issue = equal(a.issue, b.issue)
-        self.doi, self.pmid = equal(a.doi, b.doi), equal(a.pmid, b.pmid)
+        self.doi = equal(a.doi, b.doi)
+        self.pmid = equal(a.pmid, b.pmid)
+
         self.identifier = self.doi or self.pmid
         self.years_apart = abs(a.year - b.year) if self.year is False else 0
         self.is_distinctive = min(len(a.title), len(b.title)) >= _DISTINCTIVE_TITLE
         self.same_title = title >= Titles.MISSPELLED
-        self.same_place = self.page and (self.volume or (self.year and (self.journal or self.issue)))
-        self.same_issue = self.journal and self.volume and self.year and self.issue
-        ends_alike = self.same_place and a.last_page == b.last_page
-        self.shared_pages = min(a.page_count, b.page_count) if ends_alike else 0
+        self.same_issue = self.volume and self.issue and self.year and (self.journal or self.is_distinctive)
+        in_other_issue = self.issue is False or self.volume is False
+        may_be_a_column = in_other_issue and a.first_page <= _FRONT_PAGES and not self.abstract
+        same_start = self.page and not may_be_a_column
+        same_range = same_start and a.last_page == b.last_page and (self.year or self.volume)
+        self.shared_pages = min(a.page_count, b.page_count) if same_range else 0
+        self.same_article_pages = self.shared_pages >= _ARTICLE_PAGES
+        in_same_source = self.volume or (self.year and (self.journal or self.issue))
+        self.same_place = same_start and (in_same_source or (self.same_article_pages and self.is_distinctive))
 
     def strength(self) -> int:
         fields = self.authors, self.abstract, self.journal, self.page, self.year, self.volume, self.identifier
@@ -65,87 +73,86 @@ class Comparison:
 
     def is_supported(self) -> bool:
         """The less alike the titles, the more else has to agree."""
-        if self.authors and (
-            self.pmid or (self.doi and self.abstract and not (self.a.title and self.b.title))
-        ):
+        is_untitled = not (self.a.title and self.b.title)
+        if self.authors and (self.pmid or (self.doi and is_untitled and self.abstract)):
+            return True
+        if self.title == Titles.EQUAL and self._is_supported_by_words():
             return True
         if self.title >= Titles.EXTENDED:
-            return self._is_supported_by_place() or (
-                self.title == Titles.EQUAL and self._is_supported_by_words()
-            )
+            return self._is_supported_by_place()
         if self.title == Titles.CLOSE:
-            is_article = self.shared_pages >= _ARTICLE_PAGES
-            is_one_text = self.abstract and (self.same_place or self.identifier)
-            return bool(self.authors and (is_article or is_one_text or (self.same_place and self.identifier)))
-        return False
+            signs = self.abstract, self.same_place, self.identifier
+            return bool(self.authors and (self.same_article_pages or sum(map(bool, signs)) > 1))
+        is_translation = self.authors and self.doi and self.journal and self.same_article_pages
+        return bool(is_translation and not is_untitled)
 
     def _is_supported_by_place(self) -> bool:
-        if self.same_title and (self.same_place or self.identifier):
-            return bool(
-                self.authors or self.is_distinctive or (self.same_place and (self.journal or self.issue))
-            )
-        if self.same_place or self.identifier:
-            return bool(self.authors or self.abstract or self.shared_pages >= _ARTICLE_PAGES)
-        return bool(self.authors and self.same_issue and (self.same_title or self.abstract))
+        if not (self.same_place or self.identifier):
+            return bool(self.authors and self.same_issue and (self.same_title or self.abstract))
+        if self.same_title:
+            return bool(self.authors or self.is_distinctive or (self.same_place and self.journal))
+        return bool(self.same_article_pages or self.abstract or (self.authors and self.abstract is None))
 
     def _is_supported_by_words(self) -> bool:
         """For records without pages: ahead of print, in online journals, or from trial registers."""
+        in_same_journal = self.journal and self.year
         if not self.is_distinctive:
-            return bool(self.abstract and (self.same_issue or (self.authors and self.year and self.journal)))
+            return bool(self.abstract and (self.same_issue or (self.authors and in_same_journal)))
         if self.a == self.b:
-            return bool(self.authors or self.abstract or (self.year and self.journal))
+            return bool(self.authors or self.abstract or in_same_journal)
         if self.authors:
-            return bool(
-                self.journal and (self.abstract or (self.year and (self.volume or self.abstract is None)))
-            )
-        return bool(self.journal and self.year and (self.abstract or self.same_issue))
+            is_unopposed = self.volume or self.abstract is None
+            return bool((self.journal and self.abstract) or (in_same_journal and is_unopposed))
+        return bool(in_same_journal and (self.abstract or self.same_issue))
 
     def objections(self) -> list[str]:
-        a, b = self.a, self.b
-        is_article = self.shared_pages >= _ARTICLE_PAGES
-        is_named = self.identifier and (self.is_distinctive or self.page or self.abstract)
-        # One field may be wrong where all the others place the same title on the same page.
+        """The fields that differ, but for those that better evidence shows to be a database's slip."""
+        # Databases sometimes give a conference abstract the DOI of its paper.
+        is_elsewhere = [self.journal, self.volume, self.page].count(False) > 1
+        is_named = self.identifier and (self.is_distinctive or self.same_place or self.same_article_pages or self.abstract)
+        is_named = self.pmid or (is_named and not is_elsewhere)
         is_pinned = self.same_place and self.same_title and self.is_distinctive and self.authors
-        is_one_text = self.shared_pages >= _LONGER_THAN_LETTERS or (
-            self.abstract and (self.same_place or is_named)
-        )
+        is_placed = is_pinned or self.same_article_pages
+        is_one_text = self.abstract and (self.same_place or is_named)
+        is_not_a_letter = is_one_text or self.shared_pages >= _LONGER_THAN_LETTERS
+        is_apart = self.page is False or not (self.page or is_named)
         differs = {
             "PubMed IDs": self.pmid is False,
-            "DOIs": self.doi is False and not (self.pmid or (self.volume and (is_pinned or is_article))),
-            "authors": self.authors is False and not (self.same_title and is_one_text),
+            "DOIs": self.doi is False and not (self.pmid or (is_placed and self.volume)),
+            "authors": self.authors is False and not (self.same_title and is_not_a_letter),
             "years": self.years_apart > 1 and not (is_named and self.same_place),
-            "journals": self.journal is False and not (self.same_place or is_named),
+            "journals": self.journal is False and not (is_named or self.same_place or self.same_issue),
             "volumes": self.volume is False and not (is_named or (is_pinned and self.journal)),
-            "issues": self.issue is False and not (is_named or is_article or (is_pinned and self.volume)),
+            "issues": self.issue is False and not (is_named or is_placed),
             "pages": self.page is False and not (is_named or self._is_page_a_slip()),
-            "numbers in the titles": self._numbers_differ() and not (is_article or self.pmid),
-            "kinds (one is an erratum, comment or reply)": a.is_notice != b.is_notice and not self.pmid,
-            "kinds (one is a conference abstract)": self._is_abstract_and_paper()
-            and not (self.page or is_named),
+            "numbers in the titles": self._numbers_differ() and not (self.pmid or self.same_article_pages),
+            "kinds (one is an erratum, comment or reply)": self.a.is_notice != self.b.is_notice and not self.pmid,
+            "kinds (one is a conference abstract)": is_apart and self._is_abstract_and_paper(),
         }
         return [name for name, found in differs.items() if found]
 
     def _is_page_a_slip(self) -> bool:
-        """A misprint within one range, or the day of the month or online page 1 in place of the pages."""
         a, b = self.a, self.b
-        if not (
-            self.journal and self.volume and self.year and self.authors and self.title >= Titles.EXTENDED
-        ):
+        if not (self.journal and self.volume and self.year and self.authors) or self.title < Titles.EXTENDED:
             return False
         if a.is_meeting_abstract or b.is_meeting_abstract or self.issue is False or self.abstract is False:
             return False
-        overlap = min(a.last_page, b.last_page) > max(a.first_page, b.first_page)
-        is_placeless = any(
-            r.first_page == 1 or (r.first_page <= _DAYS_IN_A_MONTH and not r.last_page) for r in (a, b)
-        )
-        return overlap or bool(is_placeless and (self.issue or self.abstract))
+        early, late = (a, b) if a.first_page < b.first_page else (b, a)
+        if self.title == Titles.EQUAL and self.is_distinctive:
+            # Papers in a series may share a title, but not their pages.
+            is_within = late.first_page < early.last_page or late.first_page == early.last_page >= late.last_page
+            is_online = early.first_page == 1 or a.has_article_number or b.has_article_number
+            are_articles = [r.has_article_number or r.page_count >= _ARTICLE_PAGES for r in (early, late)]
+            if (is_within and are_articles[0]) or (is_online and all(are_articles)):
+                return True
+        # Online page 1, or the day of the month, in place of the pages.
+        is_placeless = early.first_page <= (1 if early.last_page else _DAYS_IN_A_MONTH)
+        return bool(is_placeless and (self.issue or self.abstract))
 
     def _numbers_differ(self) -> bool:
         """As in "part 1" and "part 2". A title that only adds numbers has been extended."""
-        a, b = self.a.numbers, self.b.numbers
-        return self.title != Titles.EQUAL and not (
-            a.startswith(b) or b.startswith(a) or a.endswith(b) or b.endswith(a)
-        )
+        fewer, more = sorted((self.a.numbers, self.b.numbers), key=len)
+        return self.title != Titles.EQUAL and not (more.startswith(fewer) or more.endswith(fewer))
 
     def _is_abstract_and_paper(self) -> bool:
         if self.a.is_meeting_abstract == self.b.is_meeting_abstract:
@@ -156,15 +163,14 @@ class Comparison:
     def is_worth_a_look(self, objections: list[str]) -> bool:
         if self.title < Titles.CLOSE:
             is_untitled = not (self.a.title and self.b.title)
-            is_one_place = self.shared_pages >= _ARTICLE_PAGES or (
-                self.same_place and (self.abstract or is_untitled)
-            )
+            is_one_place = self.same_article_pages or (self.same_place and (self.abstract or is_untitled))
             is_named = self.doi and (self.abstract or (self.authors and self.title) or is_untitled)
             return bool(self.pmid or (self.authors is not False and (is_one_place or is_named)))
         if self.same_place or self.identifier:
-            return bool(self.is_distinctive or self.authors is not False) and len(objections) < 3
+            return (self.is_distinctive or self.authors is not False) and len(objections) < 3
+        is_a_column = (self.issue is False or self.volume is False) and self.journal and not self.abstract
         is_alike = self.authors or (self.is_distinctive and self.authors is None)
-        return bool(is_alike) and self.years_apart <= 1 and len(objections) < 2
+        return bool(is_alike) and not is_a_column and self.years_apart <= 1 and len(objections) < 2
 
     def describe(self, objections: list[str]) -> str:
         if self.title >= Titles.CLOSE:

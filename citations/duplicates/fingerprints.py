@@ -4,7 +4,7 @@ import re
 from sys import intern
 from typing import NamedTuple
 
-from citations.duplicates.places import journal_and_volume, pages, plain_issue
+from citations.duplicates.places import has_article_number, journal_and_volume, pages, plain_issue
 from citations.duplicates.spelling import fold, squeeze, without_accents, words
 from citations.record import Record
 
@@ -19,6 +19,7 @@ class Fingerprint(NamedTuple):
     first_page: int
     last_page: int
     other_first_page: int  # where a spreadsheet left two readings of the pages
+    has_article_number: bool  # in place of pages
     issue: str
     journal: str  # its significant words
     doi: str
@@ -80,6 +81,7 @@ def fingerprint(record: Record) -> Fingerprint:
         first_page=first_page,
         last_page=last_page,
         other_first_page=other_first_page,
+        has_article_number=has_article_number(record),
         issue=intern(plain_issue(record)),
         journal=intern(journal),
         doi=record.doi or "",

@@ -12,6 +12,8 @@ _JOURNAL_REMARK = re.compile(r"\s[=/]\s.*|:\s.*|\(.*?\)|\[.*?\]")
 _SMALL_WORDS = re.compile(r"\b(?:the|of|and|for|in|on|de|di|la|et|y|und|fur|der|suppl|supplements?)\b")
 _DIGITS = re.compile(r"[0-9]{1,9}")
 _PLAIN_RANGE = re.compile(r"[0-9]+(?:-[0-9]+)?")
+_LAST_PAGE_ONLY = re.compile(r"[A-Za-z]+-[0-9]+")  # Ovid writes S15-S25 as "Suppl-25"
+_ARTICLE_NUMBER = re.compile(r"[a-z]{1,4}[0-9]{4,}|[0-9]{6,}")
 _MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES.split(), 1)}
 
@@ -28,7 +30,7 @@ def journal_and_volume(record: Record) -> tuple[str, str]:
 
 @lru_cache(maxsize=2**14)
 def _journal_words(name: str) -> str:
-    return " ".join(words(_SMALL_WORDS.sub("", fold(_JOURNAL_REMARK.sub("", name)))))
+    return " ".join(words(_SMALL_WORDS.sub("", fold(_JOURNAL_REMARK.sub("", name.replace("'", ""))))))
 
 
 def _first_number(text: str) -> str:
@@ -48,11 +50,17 @@ def pages(record: Record) -> tuple[int, int, int]:
     if date := _as_date(record.pages):
         # "13-Aug" was 8-13, or MEDLINE's 13-8.
         return date[0], _last_page(*date), date[1] if date[1] < date[0] else 0
+    if _LAST_PAGE_ONLY.fullmatch(record.pages):
+        return 0, 0, 0
     numbers = [*map(int, _DIGITS.findall(record.pages[:60]))]
     is_range = len(numbers) > 1 and _PLAIN_RANGE.fullmatch(record.pages)
     if not numbers or (numbers[0] == record.year and not is_range):  # a date in the wrong field
         return 0, 0, 0
     return numbers[0], _last_page(*numbers[:2]) if len(numbers) > 1 else 0, 0
+
+
+def has_article_number(record: Record) -> bool:
+    return bool(_ARTICLE_NUMBER.fullmatch(record.pages))
 
 
 def _as_date(text: str) -> tuple[int, int] | None:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from citations.errors import ReadError, UnclearColumns
-from citations.fields import clean, parse_doi, parse_kind, split_authors, split_keywords
+from citations.fields import clean, parse_doi, parse_kind, plain_number, split_authors, split_keywords
 from citations.labels import parse_verdict
 from citations.readers.columns import is_known, recognise
 from citations.readers.entry import Entry, Tags, build
@@ -29,7 +29,8 @@ _RIS_TAGS = {
     "url": "UR",
 }
 _MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"}
-_WHOLE_NUMBER = re.compile(r"(\d+)[.,]0+")
+_NUMBER_TAGS = {"PY", "VL", "IS", "SP", "EP", "PMID"}
+_TOTAL = re.compile(r"(?:grand )?totals?:?", re.I)
 _NOT_A_NAME = re.compile(r"\d+|.{80,}", re.S)
 
 
@@ -115,6 +116,8 @@ def _entry(row: Row, columns: dict[str, list[int]]) -> Entry:
     for field, indexes in columns.items():
         if found := [cell for i in indexes if i < len(cells) and (cell := cells[i].strip()) not in _MISSING]:
             values[field] = found
+    if cells and _TOTAL.fullmatch(cells[0]) and not values.keys() & {"abstract", "authors", "doi"}:
+        return Skipped(row.place, "It is a row of totals.")
     entry = build(_tags(values), row.place)
     if isinstance(entry, Record) and "label" in values and (verdict := parse_verdict(values["label"][0])):
         entry.labels[""] = verdict
@@ -125,9 +128,8 @@ def _tags(values: dict[str, list[str]]) -> Tags:
     tags = {tag: values[field][:1] for field, tag in _RIS_TAGS.items() if field in values}
     if tags.get("SP") == values.get("last_page") and len(values.get("pages", ())) == 1:
         tags.pop("EP", None)
-    for tag in ("PY", "VL", "IS", "SP", "EP"):
-        if tag in tags and (whole := _WHOLE_NUMBER.fullmatch(tags[tag][0])):
-            tags[tag] = [whole[1]]
+    for tag in tags.keys() & _NUMBER_TAGS:
+        tags[tag] = [plain_number(tags[tag][0])]
     if "authors" in values:
         tags["AU"] = split_authors(clean(values["authors"][0]))
     if "keywords" in values:

@@ -12,6 +12,7 @@ from citations.errors import ReadError
 
 _BLOCK = 2**18
 _LONGEST_MARKER = 200
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def open_text(file: IO[bytes]) -> TextIO:
@@ -39,7 +40,9 @@ def too_long(line: int) -> ReadError:
 
 
 def without_marks(text: str) -> str:
-    # Joined files hold byte-order marks in the middle.
+    """Text without NULs, the byte-order marks of joined files or a terminal's colours, which hide tags."""
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
     return text.replace("\ufeff", "").replace("\0", "")
 
 

@@ -1,0 +1,80 @@
+"""Real exports against their verified values, and one very large export against the clock.
+
+python -m benchmarks.exports [--large MEGABYTES]
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from benchmarks.data import DATA
+from citations.readers import read
+from citations.record import Record
+
+EXPORTS = DATA / "exports"
+# Each of these is a whole number of records below its first line, so copies of it make a longer export.
+_LARGE = ("ovid_medline.ris", "pubmed.nbib", "pubmed.xml", "scopus.bib", "scopus.csv")
+
+
+def expectations() -> list[dict[str, Any]]:
+    return json.loads((EXPORTS / "expected.json").read_text(encoding="utf-8"))
+
+
+def faults(expected: dict[str, Any]) -> list[str]:
+    """How the file, as read, differs from its verified values."""
+    entries = list(read(EXPORTS / expected["file"]))
+    records = [entry for entry in entries if isinstance(entry, Record)]
+    found = {
+        "records": len(records),
+        "with_abstract": sum(bool(record.abstract) for record in records),
+        "first_title": records[0].title,
+        "last_title": records[-1].title,
+        "first_doi": records[0].doi,
+        "first_year": records[0].year,
+    }
+    wrong = [f"{key} is {value!r}, not {expected[key]!r}" for key, value in found.items() if value != expected[key]]
+    return wrong + [str(entry) for entry in entries if not isinstance(entry, Record)]
+
+
+def _read_large(name: str, megabytes: int) -> str:
+    content = (EXPORTS / name).read_bytes()
+    copies = megabytes * 10**6 // len(content) + 1
+    expected = copies * next(entry["records"] for entry in expectations() if entry["file"] == name)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / name
+        with path.open("wb") as file:
+            file.writelines(content + b"\n" for _ in range(copies))
+        process, records, peak, start = psutil.Process(), 0, 0, time.process_time()
+        for entry in read(path):
+            records += isinstance(entry, Record)
+            if records % 1000 == 1:
+                peak = max(peak, process.memory_info().rss)
+    return f"| {name} | {records:,} of {expected:,} | {time.process_time() - start:.0f} | {peak / 10**6:.0f} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--large", type=int, metavar="MEGABYTES", help="also read exports of this size")
+    megabytes = parser.parse_args().large
+    results = {expected["file"]: faults(expected) for expected in expectations()}
+    for name, wrong in results.items():
+        for fault in wrong:
+            print(f"{name}: {fault}")
+    print(f"{sum(not wrong for wrong in results.values())} of {len(results)} exports match.")
+    if megabytes:
+        print(f"\n| {megabytes} MB of | Records read | CPU s | Peak MB |")
+        with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:  # a fresh process, for its memory
+            for name in _LARGE:
+                print(pool.submit(_read_large, name, megabytes).result(), flush=True)
+    sys.exit(any(results.values()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Fit the recall forecast and measure the four recall statements."""
