@@ -2,11 +2,15 @@ import os
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect
 
 from benchmarks.data import DATA
 
+pytest_plugins = ["tests.cast", "tests.chromium", "tests.services"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=60_000)
 
 
 @pytest.hookimpl(wrapper=True)

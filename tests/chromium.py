@@ -1,0 +1,70 @@
+"""A real browser, on a live server whose jobs run in a thread."""
+
+import os
+import shutil
+import threading
+
+import pytest
+from django.db import connection
+
+from tests.cast import PASSWORD, drain
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if program is None:
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setitem(os.environ, "DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        browser = playwright.chromium.launch(executable_path=program)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def worker(transactional_db):
+    stop = threading.Event()
+
+    def work():
+        while not stop.wait(0.05):
+            drain()
+        connection.close()
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    yield
+    stop.set()
+    thread.join()
+
+
+@pytest.fixture
+def visit(chromium, live_server, worker):
+    """`visit(username)` gives a signed-in page. A script error or a breach of the CSP fails the test."""
+    contexts, faults = [], []
+
+    def open_page(username=None, **options):
+        options = {"viewport": {"width": 1366, "height": 768}, **options}
+        contexts.append(chromium.new_context(base_url=live_server.url, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        if username:
+            page.goto("/")
+            sign_in(page, username)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def sign_in(page, username):
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("link", name=username, exact=True).wait_for()
