@@ -3,9 +3,11 @@
 import csv
 import gzip
 import json
+import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,7 @@ from models_ml.catalog import DEFAULT_ENCODER
 from models_ml.corpus import Corpus
 from models_ml.documents import Document
 from models_ml.encoders import Encoder, load_encoder
-from models_ml.facets import Facet
+from models_ml.facets import Facet, parse_boolean
 from models_ml.files import DamagedFile, load_arrays, save_arrays
 
 REVIEWS = DATA / "reviews"
@@ -70,6 +72,12 @@ def load_review(name: str) -> Review:
         [Run(run["seed"], tuple(prior - 1 for prior in run["priors"]), run["elas_u4"]) for run in runs],
         _read_json("questions.json").get(name),
     )
+
+
+def topic_facets() -> dict[str, list[Facet]]:
+    """By the name of the review, for those that have them."""
+    searches = tomllib.loads(Path(__file__).with_name("topics.toml").read_text(encoding="utf-8"))
+    return {name: parse_boolean(search) for name, search in searches.items()}
 
 
 @cache

@@ -4,7 +4,7 @@ from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array, eye_array, vstack
 
 from models_ml.corpus import Corpus, Shard
 from models_ml.features import COLUMNS, WORD_COLUMNS
@@ -77,6 +77,44 @@ class VectorBlock:
         if shard not in self._scales:
             self._scales[shard] = _inverse(np.linalg.norm(_vectors(shard) - self._mean, axis=1))
         return self._scales[shard]
+
+
+class FacetBlock:
+    """A column for each facet: 1 where one of its terms occurs in the given fields (a sum of IN_ flags)."""
+
+    def __init__(self, corpus: Corpus, fields: int) -> None:
+        self._fields = fields
+        self.width = corpus.facet_count
+
+    def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
+        return csr_array(_present(shard, self._fields)[places], dtype=np.float32)
+
+    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
+        return _present(shard, self._fields) @ weights
+
+
+class CombinationBlock:
+    """A column for each combination of present and absent facets, which a linear model cannot form itself."""
+
+    def __init__(self, corpus: Corpus, fields: int) -> None:
+        self._fields = fields
+        self._bits = 2 ** np.arange(corpus.facet_count)
+        self.width = 2**corpus.facet_count
+
+    def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
+        return eye_array(self.width, dtype=np.float32, format="csr")[self._columns(shard)[places]]
+
+    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
+        return weights[self._columns(shard)]
+
+    def _columns(self, shard: Shard) -> np.ndarray:
+        return _present(shard, self._fields) @ self._bits
+
+
+def _present(shard: Shard, fields: int) -> np.ndarray:
+    if shard.facets is None:
+        raise ValueError("This model needs a shard with facets.")
+    return shard.facets & fields > 0
 
 
 def _vectors(shard: Shard) -> np.ndarray:

@@ -1,10 +1,13 @@
 from models_ml.catalog import DEFAULT_RECALL_BIAS, RANKERS
 from models_ml.learning import Ranker
 from models_ml.rankers.hybrid import Hybrid
+from models_ml.rankers.mcnamee import McNamee
 
 
 def make_ranker(name: str, *, recall_bias: float = DEFAULT_RECALL_BIAS) -> Ranker:
     """`recall_bias` is McNamee's j; the other rankers set their own class weights."""
     if name not in RANKERS:
         raise ValueError(f"There is no ranker named {name}. Choose from {', '.join(RANKERS)}.")
+    if name == "mcnamee":
+        return McNamee(recall_bias)
     return Hybrid(uses_vectors=RANKERS[name].uses_vectors)
