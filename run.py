@@ -72,7 +72,9 @@ def install_cpu_torch() -> bool:
     """On Linux, pip's usual torch brings several GB of CUDA. False if the CPU build is due and fails."""
     if not sys.platform.startswith("linux") or os.environ.get("CITESIFT_GPU") == "1":
         return True
-    configuration = subprocess.run([PYTHON, "-m", "pip", "config", "list"], capture_output=True, text=True)
+    command = [PYTHON, "-m", "pip", "config", "list"]
+    audible = {**os.environ, "PIP_QUIET": "0"}
+    configuration = subprocess.run(command, capture_output=True, text=True, env=audible)
     if re.search(r"\.((extra-)?index-url|find-links|no-index)=", configuration.stdout):
         return True  # whoever set pip up has chosen where packages come from
     return pip_install("--no-deps", "--index-url", CPU_TORCH_INDEX, "torch")

@@ -39,7 +39,9 @@ def faults(expected: dict[str, Any]) -> list[str]:
         "first_doi": records[0].doi,
         "first_year": records[0].year,
     }
-    wrong = [f"{key} is {value!r}, not {expected[key]!r}" for key, value in found.items() if value != expected[key]]
+    wrong = [
+        f"{key} is {value!r}, not {expected[key]!r}" for key, value in found.items() if value != expected[key]
+    ]
     return wrong + [str(entry) for entry in entries if not isinstance(entry, Record)]
 
 
@@ -56,7 +58,9 @@ def _read_large(name: str, megabytes: int) -> str:
             records += isinstance(entry, Record)
             if records % 1000 == 1:
                 peak = max(peak, process.memory_info().rss)
-    return f"| {name} | {records:,} of {expected:,} | {time.process_time() - start:.0f} | {peak / 10**6:.0f} |"
+    return (
+        f"| {name} | {records:,} of {expected:,} | {time.process_time() - start:.0f} | {peak / 10**6:.0f} |"
+    )
 
 
 def main() -> None:

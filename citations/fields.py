@@ -8,9 +8,7 @@ _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+){0,3}/\S{1,250}")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _GROUPED = re.compile(r"(\d{1,3}(?:[ ,.'’\xa0\u202f]\d{3}){1,2}|\d{1,9})(?:[.,]0{1,2})?")
 _EXPONENT = re.compile(r"\d(?:[.,]\d{1,15})?[eE]\+0?\d")
-_PMID = re.compile(
-    r"(?:pubmed|pmid|medline|https?://\S*pubmed\S*/)?[: ]*([1-9][0-9]{0,8})/?", re.I
-)
+_PMID = re.compile(r"(?:pubmed|pmid|medline|https?://\S*pubmed\S*/)?[: ]*([1-9][0-9]{0,8})/?", re.I)
 _PAGE_DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]{1,3}")
 _ENDS_IN_INITIALS = re.compile(r" (?:[A-Z]\.?-?){1,4}$")

@@ -26,8 +26,12 @@ def access_review(user: Any, review_id: int, need: Role = Role.VIEWER, *, delete
     return member
 
 
+def has_role(member: Member, need: Role) -> bool:
+    return ROLES_FROM_LEAST.index(Role(member.role)) >= ROLES_FROM_LEAST.index(need)
+
+
 def require(member: Member, need: Role) -> None:
-    if ROLES_FROM_LEAST.index(Role(member.role)) < ROLES_FROM_LEAST.index(need):
+    if not has_role(member, need):
         raise PermissionDenied(f"This takes the role of {need}, and you are a {member.role} in this review.")
 
 

@@ -56,7 +56,7 @@ def sections(abstract: str) -> list[tuple[str, str]]:
 
 def _term_lists(review: Review) -> list[tuple[Facet, str]]:
     lists = [
-        (Facet(facet["name"], tuple(facet["terms"])), f"facet-{n % 6}")
+        (Facet(facet["name"], tuple(facet["terms"])), f"facet-{n}")
         for n, facet in enumerate(review.facets)
     ]
     if review.exclusion_terms:

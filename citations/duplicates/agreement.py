@@ -70,7 +70,9 @@ def journals(a: str, b: str) -> Agreement:
         return None
     if a.replace(" ", "") == b.replace(" ", ""):
         return True
-    return any(test(x.split(), y.split()) for test in (_abbreviates, _is_same_meeting) for x, y in ((a, b), (b, a)))
+    return any(
+        test(x.split(), y.split()) for test in (_abbreviates, _is_same_meeting) for x, y in ((a, b), (b, a))
+    )
 
 
 def _is_same_meeting(short: list[str], long: list[str]) -> bool:

@@ -109,7 +109,9 @@ class _Comparison:
         """The fields that differ, but for those that better evidence shows to be a database's slip."""
         # Databases sometimes give a conference abstract the DOI of its paper.
         is_elsewhere = [self.journal, self.volume, self.page].count(False) > 1
-        is_named = self.identifier and (self.is_distinctive or self.same_place or self.same_article_pages or self.abstract)
+        is_named = self.identifier and (
+            self.is_distinctive or self.same_place or self.same_article_pages or self.abstract
+        )
         is_named = self.pmid or (is_named and not is_elsewhere)
         is_pinned = self.same_place and self.same_title and self.is_distinctive and self.authors
         is_placed = is_pinned or self.same_article_pages
@@ -126,7 +128,8 @@ class _Comparison:
             "issues": self.issue is False and not (is_named or is_placed),
             "pages": self.page is False and not (is_named or self._is_page_a_slip()),
             "numbers in the titles": self._numbers_differ() and not (self.pmid or self.same_article_pages),
-            "kinds (one is an erratum, comment or reply)": self.a.is_notice != self.b.is_notice and not self.pmid,
+            "kinds (one is an erratum, comment or reply)": self.a.is_notice != self.b.is_notice
+            and not self.pmid,
             "kinds (one is a conference abstract)": is_apart and self._is_abstract_and_paper(),
         }
         return [name for name, found in differs.items() if found]
@@ -140,7 +143,9 @@ class _Comparison:
         early, late = (a, b) if a.first_page < b.first_page else (b, a)
         if self.title == Titles.EQUAL and self.is_distinctive:
             # Papers in a series may share a title, but not their pages.
-            is_within = late.first_page < early.last_page or late.first_page == early.last_page >= late.last_page
+            is_within = (
+                late.first_page < early.last_page or late.first_page == early.last_page >= late.last_page
+            )
             is_online = early.first_page == 1 or a.has_article_number or b.has_article_number
             are_articles = [r.has_article_number or r.page_count >= _ARTICLE_PAGES for r in (early, late)]
             if (is_within and are_articles[0]) or (is_online and all(are_articles)):

@@ -45,11 +45,15 @@ def view_of(document: Document, augmentation: Augmentation) -> Document:
     return Document(document.title, augmentation(document.abstract, chance))
 
 
+def draw(documents: Iterable[Document], size: int | None = None) -> list[Document]:
+    """Distinct documents, drawn by a hash of their text, so that the input's order does not matter."""
+    distinct = {_hash(document.abstract.strip() or document.title): document for document in documents}
+    return [distinct[key] for key in sorted(distinct)[:size]]
+
+
 def sample_anchors(documents: Iterable[Document], size: int) -> list[Document]:
-    """Distinct abstracts of two sentences or more, drawn by their hash: the input's order does not matter."""
-    distinct = {_hash(document.abstract): document for document in documents}
-    drawn = (distinct[key] for key in sorted(distinct))
-    return list(islice((each for each in drawn if len(split_sentences(each.abstract)) > 1), size))
+    """An abstract of one sentence or none has no views to learn from."""
+    return list(islice((each for each in draw(documents) if len(split_sentences(each.abstract)) > 1), size))
 
 
 def _hash(text: str) -> bytes:

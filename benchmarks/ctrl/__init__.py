@@ -1,0 +1,1 @@
+"""The CTRL-Screener thesis, reproduced. Run: python -m benchmarks.ctrl"""

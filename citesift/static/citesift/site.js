@@ -1,0 +1,24 @@
+"use strict";
+
+// A key presses the control that names it in aria-keyshortcuts, or puts the cursor in that field.
+document.addEventListener("keydown", (event) => {
+  if (event.target.matches("input:not([type=checkbox]), textarea, select")) {
+    if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  // A key that is held down must not decide citations that nobody has seen.
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.key?.length !== 1) return;
+  const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(event.key.toUpperCase())}"]`);
+  if (!control) return;
+  event.preventDefault();
+  if (control.matches("input")) control.focus();
+  else control.click();
+});
+
+document.addEventListener("htmx:responseError", ({ detail }) => {
+  if (detail.requestConfig.verb === "get") return; // the next poll tries again
+  const notice = Object.assign(document.createElement("p"), { className: "notice error" });
+  notice.textContent = detail.xhr.status === 409 ? detail.xhr.responseText : "That did not work. Reload the page and try again.";
+  document.getElementById("messages").replaceChildren(notice);
+  notice.scrollIntoView({ block: "nearest" });
+});

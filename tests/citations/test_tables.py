@@ -1,0 +1,148 @@
+"""CSV, its kin and xlsx."""
+
+from datetime import datetime
+
+import pytest
+
+from citations.errors import ReadError, UnclearColumns
+from tests.citations.samples import CSV, ROWS, TITLES, TSV, entries, titles, unzipped, workbook, zipped
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CSV.replace('","', '";"'),
+        CSV.replace('","', '"|"'),
+        CSV.replace('","', '", "'),
+        "sep=;\n" + CSV.replace('","', '";"'),
+        'SEARCH QUERY,"honey AND (cough OR title)"\nExported on 1 March\n\n' + CSV,
+        CSV.replace("\n", "\n,,,\n\n"),
+        CSV.replace('"Title","Abstract"', '" TITLE ","abstract_note"'),
+        CSV.replace('"2019"', '"2019.0"').replace('"2021"', '"01/02/2021"').replace('""', "NA"),
+        "".join(f",{line}\n" for line in CSV.splitlines()),
+        TSV.replace("\n", "\t\n").replace("Keywords\t", "Keywords"),
+    ],
+    ids=[
+        *("semicolons", "bars", "spaces", "a separator line", "lines above", "empty rows", "other names"),
+        *("other spellings", "an empty column", "rows longer than the header"),
+    ],
+)
+def test_a_table_as_people_save_it_reads_like_a_clean_one(text):
+    assert entries(text) == entries(CSV)
+
+
+@pytest.mark.parametrize(
+    "row", ['"Honey,One.,2019', 'Honey,"One.,2019', '"Honey" trial,One.,2019', '"A "honey" trial","One.",2019']
+)
+@pytest.mark.parametrize("after", ["Saline,Two.,2020", '"Saline","Two, three.","2020"', 'Saline,Two 5",2020'])
+def test_a_stray_quote_swallows_no_other_row(row, after):
+    first, *rest = titles(f"title,abstract,year\n{row}\nZinc,Four.,2021\n{after}\nMenthol,Five.,2022\n")
+    assert "honey" in first.lower()
+    assert rest == ["Zinc", "Saline", "Menthol"]
+
+
+def test_a_stray_quote_swallows_no_short_row():
+    text = 'title,abstract,year\nHoney,"One.,2019\nZinc\nSaline,Two 5",2020\nMenthol,Five.,2022\n'
+    assert titles(text)[-3:] == ["Zinc", "Saline", "Menthol"]
+
+
+def test_a_cell_may_hold_lines_that_look_like_rows_or_ris():
+    text = 'title,abstract,year\nHoney,"Aims, methods, results\nTY  - JOUR\nEnds, well.",2019\nZinc,Two.,2020\n'
+    first, second = entries(text)
+    assert (first.abstract, second.title) == ("Aims, methods, results TY - JOUR Ends, well.", "Zinc")
+
+
+def test_a_row_with_too_many_cells_is_listed_and_not_read_shifted():
+    assert titles("title,abstract,year\nHoney, a trial,One.,2019\nZinc,Two.,2020\n") == ["skipped line 2", "Zinc"]
+
+
+def test_a_row_of_totals_is_listed():
+    assert titles("title,label\nHoney,1\nTotal,1\n") == ["Honey", "skipped line 3"]
+
+
+def test_joined_tables_each_follow_their_own_header():
+    found = entries("title,abstract,year\nHoney,One.,2019\nYear,Title,Abstract\n2020,Zinc,Two.\n")
+    assert [(r.title, r.abstract, r.year) for r in found] == [("Honey", "One.", 2019), ("Zinc", "Two.", 2020)]
+
+
+def test_embases_fields_by_row_are_read():
+    record = '"TITLE","{}"\n"AUTHOR NAMES","Müller A.","Okafor B."\n"ABSTRACT","One."\n"VOLUME","3"\n\n'
+    first, second = entries(record.format("Honey") + record.format("Zinc"))
+    assert (first.title, first.authors, second.title) == ("Honey", ["Müller A.", "Okafor B."], "Zinc")
+
+
+def test_pubmeds_citation_column_gives_the_volume_issue_and_pages():
+    (record,) = entries("PMID,Title,Citation\n90000001,Honey,J Small Trials. 2019 Mar 4;12(3):101-9. doi: x.\n")
+    assert (record.volume, record.issue, record.pages) == ("12", "3", "101-9")
+
+
+def test_unclear_columns_come_with_a_preview_and_can_be_mapped():
+    text = "Paper,Gist,Year\nHoney,One.,2019\nZinc,Two.,2020\n"
+    with pytest.raises(UnclearColumns, match=r"\(Paper, Gist, Year\)") as caught:
+        entries(text)
+    assert caught.value.rows == [["Honey", "One.", "2019"], ["Zinc", "Two.", "2020"]]
+    assert caught.value.guess == {"year": 2}
+    assert titles(text, columns={"title": 0, "abstract": 1}) == ["Honey", "Zinc"]
+    with pytest.raises(ReadError, match="not among the table's 3"):
+        entries(text, columns={"title": 3})
+
+
+def test_a_table_without_a_header_keeps_its_first_row():
+    assert titles("Honey,One.,2019\nZinc,Two.,2020\n", columns={"title": 0}) == ["Honey", "Zinc"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "verdict"),
+    [("1", "include"), ("0.0", "exclude"), ("TRUE", "include"), (" Excluded", "exclude"), ("maybe", "maybe")],
+)
+def test_a_label_column_is_read_in_its_usual_spellings(cell, verdict):
+    assert entries(f"title,label_included\nHoney,{cell}\n")[0].labels == {"": verdict}
+
+
+@pytest.mark.parametrize("cell", ["", "-1", "2", "ask Ben"])
+def test_any_other_label_is_no_decision(cell):
+    assert entries(f"title,label\nHoney,{cell}\n")[0].labels == {}
+
+
+@pytest.mark.parametrize(
+    ("cell", "authors"),
+    [
+        ("Müller A, Okafor B.", ["Müller A", "Okafor B."]),
+        ("Müller, A., Okafor, B.C.", ["Müller, A.", "Okafor, B.C."]),
+        ("Müller, Anna and Okafor, Ben", ["Müller, Anna", "Okafor, Ben"]),
+        ("['Müller, Anna', \"O'Kafor, Ben\"]", ["Müller, Anna", "O'Kafor, Ben"]),
+        ("Müller, Anna", ["Müller, Anna"]),
+    ],
+)
+def test_authors_in_one_cell_are_told_apart(cell, authors):
+    assert entries(f"title\tauthors\nHoney\t{cell}\n")[0].authors == authors
+
+
+def test_every_sheet_is_read_and_one_without_records_is_listed():
+    found = entries(workbook(About=[["Searched in March"]], Embase=[["My search"], [], *ROWS], Scopus=ROWS))
+    assert [entry.place for entry in found] == [
+        *("sheet Embase, row 4", "sheet Embase, row 5", "sheet Scopus, row 2", "sheet Scopus, row 3"),
+        "sheet About",
+    ]
+
+
+def test_a_workbooks_numbers_and_dates_are_read_as_they_were_typed():
+    rows = [["title", "year", "pmid", "label", "pages"], ["Honey", datetime(2019, 3, 1), 9e7, True, 7.0]]
+    (record,) = entries(workbook(Results=rows))
+    assert (record.year, record.pmid, record.labels, record.pages) == (2019, "90000000", {"": "include"}, "7")
+
+
+def test_a_workbook_that_understates_its_size_loses_no_row():
+    members = unzipped(workbook(Results=ROWS))
+    sheet = "xl/worksheets/sheet1.xml"
+    members[sheet] = members[sheet].replace(b"<sheetViews>", b'<dimension ref="A1:A1"/><sheetViews>')
+    assert b"A1:A1" in members[sheet]
+    assert titles(zipped(members)) == TITLES
+
+
+def test_a_workbooks_entities_are_not_expanded():
+    members = unzipped(workbook(Results=ROWS))
+    (name,) = (name for name, content in members.items() if b"Saline" in content)
+    members[name] = b'<!DOCTYPE x [<!ENTITY a "expanded">]>' + members[name].replace(b"Saline", b"&a;")
+    with pytest.raises(ReadError, match="workbook is damaged"):
+        entries(zipped(members))
