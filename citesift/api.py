@@ -1,3 +1,42 @@
-from ninja import NinjaAPI
+"""The API's root: who may call it, and how refusals are worded."""
 
-api = NinjaAPI()
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.security import HttpBearer
+
+from accounts.models import User
+from accounts.tokens import user_for_token
+from reviews.errors import Refused
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        if user := user_for_token(token):
+            request.user = user
+        return user
+
+
+api = NinjaAPI(
+    title="Citesift",
+    version="1",
+    description="Make a token on your account page, and send it as `Authorization: Bearer TOKEN`.",
+    auth=TokenAuth(),
+    urls_namespace="api",
+)
+api.add_router("", "reviews.api.router")
+api.add_router("", "screening.api.team.router")
+api.add_router("", "screening.api.deciding.router")
+api.add_router("", "screening.api.library.router")
+api.add_router("", "screening.api.progress.router")
+api.add_router("", "reports.api_exports.router")
+
+
+@api.exception_handler(Refused)
+def refused(request: HttpRequest, error: Refused) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=409)
+
+
+@api.exception_handler(PermissionDenied)
+def denied(request: HttpRequest, error: PermissionDenied) -> HttpResponse:
+    return api.create_response(request, {"detail": str(error)}, status=403)

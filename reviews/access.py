@@ -40,6 +40,11 @@ def access(member: Member, model: type[M], object_id: int) -> M:
     return get_object_or_404(model, review=member.review, id=object_id)
 
 
+def access_member(member: Member, member_id: int) -> Member:
+    """Someone who is in the team today."""
+    return get_object_or_404(member.review.team, id=member_id)
+
+
 def access_citation(member: Member, citation_id: int) -> Citation:
     """A citation of the pool. The id of a merged record leads to the citation that stands for it."""
     record = access(member, Citation, citation_id)

@@ -7,6 +7,7 @@ from citations.readers import MAPPABLE_FIELDS
 from reviews.models import Import, Role
 
 MAX_CRITERIA_CHARS = 20_000
+MAX_REASONS = 50
 
 
 class TextArea(forms.CharField):
@@ -67,7 +68,7 @@ class NewReviewForm(ProtocolForm):
 class EditProtocolForm(ProtocolForm):
     reasons = Lines(
         5,
-        most=50,
+        most=MAX_REASONS,
         label="Reasons for excluding",
         help_text="One a line. The first nine get number keys. Decisions keep a reason that you remove.",
     )

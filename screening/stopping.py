@@ -8,6 +8,8 @@ from reviews.models import Member
 from screening.models import Stop
 from screening.progress import latest_report, rule_is_met
 
+MAX_REASON_CHARS = 2000
+
 
 def stop(owner: Member, reason: str = "") -> Stop:
     with locked(owner.review) as review:

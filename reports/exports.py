@@ -1,0 +1,86 @@
+"""Citations with their decisions, and the audit trail, as files. Both hold only what the member may see."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from citations import writers
+from citations.labels import DECISION_COLUMN
+from reviews.batches import pages
+from reviews.models import Citation, CitationQuerySet, Member, Review
+from reviews.records import to_record
+from screening import library, trail
+from screening.models import Stage, Standing, Status, Verdict, Vote
+
+COLUMNS = (
+    *(DECISION_COLUMN, "status", "exclusion_reason", "votes", "reviewer_notes", "tags"),
+    *("full_text_status", "full_text_reason", "full_text_votes", "sources", "citesift_id"),
+)
+DECISIONS = {
+    Status.INCLUDED: Verdict.INCLUDE,
+    Status.EXCLUDED: Verdict.EXCLUDE,
+    Status.BULK_EXCLUDED: Verdict.EXCLUDE,
+    Status.MAYBE: Verdict.MAYBE,
+}
+
+
+def citations_file(member: Member, citations: CitationQuerySet, format: str) -> StreamingHttpResponse:
+    content = writers.write(format, _annotated(member, citations), COLUMNS)
+    return _download(member.review, "citations", format, content)
+
+
+def trail_file(member: Member, format: str) -> StreamingHttpResponse:
+    rows = (
+        [line.time.isoformat(timespec="seconds"), line.member, line.action, line.citation_id, line.summary]
+        for line in trail.whole(member)
+    )
+    content = writers.table(format, ["time", "member", "action", "citesift_id", "summary"], rows)
+    return _download(member.review, "audit-trail", format, content)
+
+
+def _download(review: Review, subject: str, format: str, content: Iterator[bytes]) -> StreamingHttpResponse:
+    kind = writers.FORMATS[format]
+    name = f"{slugify(review.title)[:60] or 'review'}-{subject}.{kind.extension}"
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return StreamingHttpResponse(content, content_type=kind.content_type, headers=headers)
+
+
+def _annotated(member: Member, citations: CitationQuerySet) -> Iterator[writers.Annotated]:
+    source_names = {source.id: str(source) for source in member.review.imports.all()}
+    for page in pages(citations):
+        also_in = defaultdict(list)
+        merged = Citation.objects.imported().filter(duplicate_of__in=[citation.id for citation in page])
+        for citation_id, source_id in merged.order_by("id").values_list("duplicate_of", "source"):
+            also_in[citation_id].append(source_id)
+        for entry in library.entries(member, page):
+            source_ids = [entry.citation.source_id, *also_in[entry.citation.id]]
+            sources = "; ".join(dict.fromkeys(source_names[each] for each in source_ids))
+            yield writers.Annotated(to_record(entry.citation), {**_values(entry), "sources": sources})
+
+
+def _values(entry: library.Entry) -> dict[str, str]:
+    full_text = entry.standings.get(Stage.FULL_TEXT) if entry.status == Status.INCLUDED else None
+    votes = [vote for stage in Stage.values for vote in entry.votes[stage]]
+    return {
+        DECISION_COLUMN: str(DECISIONS.get(entry.status, "")),
+        "status": entry.status.value,
+        "exclusion_reason": _reason(entry.standings.get(Stage.ABSTRACT)),
+        "votes": _votes(entry.votes[Stage.ABSTRACT]),
+        "reviewer_notes": "; ".join(f"{vote.member}: {vote.decision.note}" for vote in votes if vote.decision.note),
+        "tags": "; ".join(entry.tags),
+        "full_text_status": full_text.status if full_text else "",
+        "full_text_reason": _reason(full_text),
+        "full_text_votes": _votes(entry.votes[Stage.FULL_TEXT]),
+        "citesift_id": str(entry.citation.id),
+    }
+
+
+def _reason(standing: Standing | None) -> str:
+    return standing.reason.name if standing and standing.reason else ""
+
+
+def _votes(votes: list[Vote]) -> str:
+    return "; ".join(f"{vote.member}: {vote.verdict}{' (final)' if vote.final else ''}" for vote in votes)

@@ -1,0 +1,131 @@
+"""Reviews, their imports and their jobs."""
+
+from datetime import date, datetime
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import File, Form, Router, Schema, UploadedFile
+from pydantic import Field
+
+from jobs.models import State
+from reviews import protocol, uploads
+from reviews.access import access_job, access_review, memberships
+from reviews.forms import MAX_CRITERIA_CHARS
+from reviews.models import MAX_REVIEWERS_PER_CITATION, Import, Member, Role
+from reviews.schemas import Request, Started, Text
+
+router = Router(tags=["Reviews"])
+
+
+class NewReview(Request):
+    title: Text = Field(min_length=1, max_length=500)
+    question: Text = Field("", max_length=5000)
+    inclusion: Text = Field("", max_length=MAX_CRITERIA_CHARS)
+    exclusion: Text = Field("", max_length=MAX_CRITERIA_CHARS)
+    reviewers_per_citation: int = Field(1, ge=1, le=MAX_REVIEWERS_PER_CITATION)
+
+
+class ReasonOut(Schema):
+    id: int
+    name: str
+
+
+class ReviewOut(Schema):
+    id: int
+    role: Role = Field(description="Your role in it.")
+    title: str
+    question: str
+    inclusion: str
+    exclusion: str
+    criteria_version: int
+    reasons: list[ReasonOut]
+    reviewers_per_citation: int
+    second_vote_percent: int
+    third_person_resolves: bool
+    blinded: bool
+    ranker: str
+    probe_share: float
+    recall_target: float
+    stopping_rule: str
+    stopped: datetime | None
+
+
+def describe_review(member: Member) -> dict[str, Any]:
+    review, criteria = member.review, member.review.current_criteria
+    return {
+        **vars(review),
+        "role": member.role,
+        "inclusion": criteria.inclusion,
+        "exclusion": criteria.exclusion,
+        "criteria_version": criteria.version,
+        "reasons": list(review.offered_reasons),
+    }
+
+
+@router.post("/reviews", response=ReviewOut)
+def create_review(request: HttpRequest, body: NewReview) -> dict[str, Any]:
+    return describe_review(protocol.create_review(request.user, **body.dict()))
+
+
+@router.get("/reviews", response=list[ReviewOut])
+def list_reviews(request: HttpRequest) -> list[dict[str, Any]]:
+    return [describe_review(member) for member in memberships(request.user).order_by("review")]
+
+
+@router.get("/reviews/{int:review_id}", response=ReviewOut)
+def get_review(request: HttpRequest, review_id: int) -> dict[str, Any]:
+    return describe_review(access_review(request.user, review_id))
+
+
+class SearchDetails(Schema):
+    source: Text = Field("", max_length=200, description="The database that was searched.")
+    source_kind: Import.SourceKind = Import.SourceKind.DATABASE
+    search_date: date | None = None
+    search_string: Text = Field("", max_length=50_000)
+    purpose: Import.Purpose = Import.Purpose.SCREEN
+
+
+class ImportStarted(Started):
+    id: int
+
+
+class ImportOut(SearchDetails):
+    id: int
+    job: int | None = Field(alias="job_id")
+    file_name: str
+    state: Import.State
+    read: int
+    new: int
+    duplicates: int
+    skipped: int
+    without_abstract: int
+    labelled: int
+
+
+@router.post("/reviews/{int:review_id}/imports", response=ImportStarted)
+def import_file(
+    request: HttpRequest, review_id: int, file: File[UploadedFile], details: Form[SearchDetails]
+) -> dict[str, Any]:
+    """A file that the review already has adds nothing, and returns its earlier job."""
+    source, _ = uploads.start_import(access_review(request.user, review_id, Role.OWNER), file, **details.dict())
+    return {"id": source.id, "job": source.job_id}
+
+
+@router.get("/reviews/{int:review_id}/imports", response=list[ImportOut])
+def list_imports(request: HttpRequest, review_id: int) -> list[Import]:
+    return list(access_review(request.user, review_id).review.imports.order_by("id"))
+
+
+class JobOut(Schema):
+    state: str = Field(description="queued, running, done or failed")
+    progress: float
+    message: str
+    error: str
+    review: int | None = Field(description="The review that an archive became.")
+
+
+@router.get("/jobs/{int:job_id}", response=JobOut)
+def get_job(request: HttpRequest, job_id: int) -> dict[str, Any]:
+    job = access_job(request.user, job_id)
+    state = State.RUNNING if job.state == State.WAITING else job.state
+    return {**vars(job), "state": state, "review": job.result.get("review")}
