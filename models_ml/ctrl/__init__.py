@@ -3,6 +3,8 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+from models_ml.catalog import RECIPES
+
 LIBRARIES = ("torch", "gensim", "optuna", "safetensors", "sentencex")
 
 
@@ -19,5 +21,16 @@ def require_libraries(ranker: str) -> None:
         )
 
 
-def pretrained_file(folder: Path, ranker: str) -> Path:
+def model_file(folder: Path, ranker: str) -> Path:
     return folder / f"{ranker}.safetensors"
+
+
+def word_source(ranker: str) -> str | None:
+    """The ranker whose word vectors this one shares, where it has no pretrained model of its own."""
+    recipe = RECIPES[ranker]
+    return "fasttext" if recipe.base == "words" and recipe.autoencoder else None
+
+
+def pretrained_file(folder: Path, ranker: str) -> Path | None:
+    paths = (model_file(folder, name) for name in (ranker, word_source(ranker)) if name)
+    return next((path for path in paths if path.exists()), None)

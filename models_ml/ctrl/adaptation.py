@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from models_ml.catalog import RECIPES
+from models_ml.ctrl import Unusable
 from models_ml.ctrl.network import Autoencoder, TripletLoss, reconstruction_loss
 from models_ml.ctrl.representation import Description, Representation
 from models_ml.ctrl.training import train
@@ -34,49 +35,80 @@ class Trainer:
     encoder_name: str | None = None
     progress: Progress = lambda stage, share: None
 
-    def start(self, documents: Sequence[Document], corpus: Sequence[str]) -> Representation:
-        """Base vectors alone."""
-        if RECIPES[self.ranker].base == "sentences":
-            return Representation(Description(self.ranker, self.encoder_name or "", [*corpus], len(documents)))
-        sample = draw(documents, WORD_VECTOR_SAMPLE)
-        words = train_word_vectors(sample, partial(self.progress, WORD_TRAINING))
-        name = f"fastText, trained on {len(sample):,} citations"
-        return Representation(Description(self.ranker, name, [*corpus], len(documents)), words)
+    def pretrain(
+        self,
+        documents: Sequence[Document],
+        corpus: Sequence[str],
+        start: Representation | None = None,
+        sample: int = PRETRAINING_SAMPLE,
+        margin: float = MARGIN,
+    ) -> Representation:
+        """`corpus` names where the documents came from."""
+        trained = self._train(start or self._from_scratch(documents), documents, sample, margin)
+        if RECIPES[self.ranker].autoencoder and not trained.network:
+            raise Unusable(
+                f"Pretraining needs at least {FEWEST_ANCHORS} different abstracts of two sentences or more."
+            )
+        return replace(trained, description=replace(trained.description, corpus=[*corpus]))
 
     def adapt(self, documents: Sequence[Document], pretrained: Representation | None) -> Representation:
         """For one review. Where nothing is pretrained, from scratch."""
-        start = pretrained or self.start(documents, [])
+        start = pretrained or self._from_scratch(documents)
         margin = MARGIN if start.description.margin is None else start.description.margin
-        adapted = self.train(start, documents, REVIEW_SAMPLE, margin)
-        return replace(adapted, memory=None)
+        return replace(self._train(start, documents, REVIEW_SAMPLE, margin), memory=None)
 
-    def train(
+    def texts_to_adapt(self, documents: Sequence[Document]) -> list[Document]:
+        """What `adapt` will encode, for a caller that would rather fill the encoder's cache bit by bit."""
+        return with_views(self._anchors(documents, REVIEW_SAMPLE), self._augmentations)
+
+    @property
+    def _contrastive(self) -> bool:
+        return RECIPES[self.ranker].autoencoder == "contrastive"
+
+    @property
+    def _augmentations(self) -> Sequence[Augmentation]:
+        return THESIS_AUGMENTATIONS if self._contrastive else ()
+
+    def _anchors(self, documents: Sequence[Document], sample: int) -> list[Document]:
+        anchors = sample_anchors(documents, sample) if RECIPES[self.ranker].autoencoder else []
+        return anchors if len(anchors) >= FEWEST_ANCHORS else []
+
+    def _from_scratch(self, documents: Sequence[Document]) -> Representation:
+        if RECIPES[self.ranker].base == "sentences":
+            return Representation(Description(self.ranker, self.encoder_name or ""))
+        sample = draw(documents, WORD_VECTOR_SAMPLE)
+        words = train_word_vectors(sample, partial(self.progress, WORD_TRAINING))
+        return Representation(Description(self.ranker, f"fastText, trained on {len(sample):,} citations"), words)
+
+    def _train(
         self, start: Representation, documents: Sequence[Document], sample: int, margin: float
     ) -> Representation:
-        """`start` itself where the ranker has no autoencoder, or too few abstracts have two sentences."""
-        kind = RECIPES[self.ranker].autoencoder
-        anchors = sample_anchors(documents, sample) if kind else []
-        if len(anchors) < FEWEST_ANCHORS:
-            return start
-        contrastive = kind == "contrastive"
-        augmentations = THESIS_AUGMENTATIONS if contrastive else ()
-        examples = encode_examples(anchors, augmentations, start.base(self.encoder), self.progress)
+        """With too few abstracts of two sentences, the network stays as it was, or absent."""
+        description = replace(start.description, ranker=self.ranker, citations=len(documents))
+        anchors = self._anchors(documents, sample)
+        if not anchors:
+            return replace(start, description=description)
+        examples = encode_examples(anchors, self._augmentations, start.base(self.encoder), self.progress)
         trained = train(
             start.network or Autoencoder(examples[:, 0].mean(axis=0)),
-            TripletLoss(margin) if contrastive else reconstruction_loss,
+            TripletLoss(margin) if self._contrastive else reconstruction_loss,
             examples,
             start.memory,
             progress=partial(self.progress, TRAINING),
         )
         description = replace(
-            start.description,
+            description,
             abstracts_sampled=len(anchors),
-            margin=margin if contrastive else None,
+            margin=margin if self._contrastive else None,
             learning_rate=trained.rate,
             epochs=trained.epochs,
             held_out_loss=trained.held_out_loss,
         )
         return Representation(description, start.words, trained.network, examples[:MEMORY_SIZE])
+
+
+def with_views(anchors: Sequence[Document], augmentations: Sequence[Augmentation]) -> list[Document]:
+    return [each for anchor in anchors for each in (anchor, *(view_of(anchor, way) for way in augmentations))]
 
 
 def encode_examples(
@@ -86,6 +118,6 @@ def encode_examples(
     progress: Progress = lambda stage, share: None,
 ) -> np.ndarray:
     """By abstract: its own base vector, then that of each view."""
-    texts = [each for anchor in anchors for each in (anchor, *(view_of(anchor, way) for way in augmentations))]
+    texts = with_views(anchors, augmentations)
     vectors = base.encode(texts, lambda done, total: progress(ENCODING, done / total))
     return vectors.reshape(len(anchors), 1 + len(augmentations), -1)

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +25,8 @@ FORMAT = "citesift-representation-1"
 class Description:
     ranker: str
     encoder: str
-    corpus: list[str]
-    citations: int
+    corpus: list[str] = field(default_factory=list)  # the files that it was pretrained on
+    citations: int = 0
     abstracts_sampled: int = 0
     margin: float | None = None
     learning_rate: float | None = None
@@ -52,8 +52,10 @@ class Representation:
         encoder: Encoder | None,
         progress: Callable[[int, int], None] | None = None,
     ) -> np.ndarray:
-        vectors = self.base(encoder).encode(documents, progress)
-        return self.network.represent(vectors) if self.network else vectors
+        return self.refine(self.base(encoder).encode(documents, progress))
+
+    def refine(self, base_vectors: np.ndarray) -> np.ndarray:
+        return self.network.represent(base_vectors) if self.network else base_vectors
 
     def save(self, path: Path) -> None:
         arrays = {} if self.memory is None else {"replay.examples": self.memory.astype(np.float16)}
@@ -91,15 +93,15 @@ class Representation:
 def find_pretrained(folder: Path, ranker: str, encoder_name: str | None) -> Representation | None:
     """None unless `citesift pretrain` has left one that reads the same sentence encoder, or none."""
     path = pretrained_file(folder, ranker)
-    if not path.exists():
+    if path is None:
         return None
     try:
         found = Representation.load(path)
-        if found.description.ranker != ranker:
+        if found.description.ranker != path.stem:
             raise DamagedFile(f"{path} was made for {found.description.ranker}.")
     except DamagedFile as error:
         raise Unusable(
-            f"The pretrained model {path.name} is damaged, or was not made for {ranker}. "
+            f"The pretrained model {path.name} is damaged, or was not made for {path.stem}. "
             "The administrator can delete it, or run citesift pretrain again."
         ) from error
     return found if found.words or found.description.encoder == encoder_name else None
