@@ -13,9 +13,10 @@ class Outcome(IntEnum):
 
 
 class Draw(IntEnum):
-    POOL = 0  # the top of the ranking, or uniformly at random from the whole pool
+    POOL = 0  # the top of the ranking of the whole pool
     PROBE = 1
     OUTSIDE = 2  # a prior, a pick by hand, an imported decision
+    RANDOM = 3  # uniformly from the whole pool: a pilot, an audit, or before there is a ranking
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,7 @@ class Ledger:
 
     def in_sequence(self) -> np.ndarray:
         """Which entries were drawn from today's whole pool, and so say something about the unread."""
-        drawn = self.draws == Draw.POOL
+        drawn = (self.draws == Draw.POOL) | (self.draws == Draw.RANDOM)
         drawn[: self.pool_changed_at] = False
         return drawn
 
