@@ -18,3 +18,5 @@ class ScreeningConfig(AppConfig):
         register("import", "screening.workers.importing.run_import", Lane.SLOW, priority=1, keep=True)
         register("embed", "screening.workers.embedding.embed", Lane.SLOW, priority=5)
         register("embed_shard", "screening.workers.embedding.embed_shard", Lane.SLOW, priority=5)
+        register("adapt", "screening.workers.adapting.adapt", Lane.SLOW, priority=6)
+        register("compare", "screening.workers.comparing.compare", Lane.SLOW, priority=7, keep=True)

@@ -49,11 +49,11 @@ def mark_stale(review: Review, citation_ids: Iterable[int]) -> None:
 
 def shard_file(review: Review, shard: Shard, kind: str, made_with: object = None) -> Path:
     """The name changes with all that the content depends on, so a file is never stale."""
-    return review.derived_folder / "shards" / f"{shard.first_id}.{shard.revision}.{kind}-{_digest(made_with)}"
+    return review.derived_folder / "shards" / f"{shard.first_id}.{shard.revision}.{kind}-{digest(made_with)}"
 
 
 def question_file(review: Review, encoder: str) -> Path:
-    return review.derived_folder / "shards" / f"question-{_digest([encoder, question_text(review)])}"
+    return review.derived_folder / "shards" / f"question-{digest([encoder, question_text(review)])}"
 
 
 def scores_file(review: Review) -> Path:
@@ -65,12 +65,12 @@ def question_text(review: Review) -> str:
     return f"{review.question}\n{review.current_criteria.inclusion}".strip()
 
 
-def encoder_of(review: Review) -> str | None:
-    """None where the review runs on words alone."""
-    if settings.CITESIFT_ENCODER == WORDS_ONLY or not RANKERS[review.ranker].uses_vectors:
+def encoder_of(review: Review, ranker: str | None = None) -> str | None:
+    """None where the ranker, by default the review's own, runs on words alone."""
+    if settings.CITESIFT_ENCODER == WORDS_ONLY or not RANKERS[ranker or review.ranker].uses_vectors:
         return None
     return review.encoder or settings.CITESIFT_ENCODER
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return hashlib.blake2b(json.dumps(value).encode(), digest_size=6).hexdigest()

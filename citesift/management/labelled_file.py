@@ -14,7 +14,8 @@ from tqdm import tqdm
 from citations.errors import ReadError
 from citations.record import Record
 from citesift.management.reading import read_files
-from models_ml.catalog import DEFAULT_RANKER, DEFAULT_RECALL_BIAS, NO_ENCODER, RANKERS
+from citesift.management.training import adapted_vectors
+from models_ml.catalog import DEFAULT_RANKER, DEFAULT_RECALL_BIAS, NO_ENCODER, RANKERS, RECIPES
 from models_ml.corpus import Corpus
 from models_ml.documents import Document
 from models_ml.encoders import Encoder, EncoderUnavailable, load_encoder
@@ -102,7 +103,9 @@ class RankerChoice:
 
     def corpus(self, documents: list[Document]) -> Corpus:
         vectors = None
-        if self._encoder:
+        if self.name in RECIPES:
+            vectors = adapted_vectors(self.name, self._encoder_name, documents)
+        elif self._encoder:
             with tqdm(desc="Sentence vectors", total=len(documents), disable=None, leave=False) as bar:
                 vectors = self._encoder.encode(documents, lambda done, _: bar.update(done - bar.n))
         return Corpus.from_documents(documents, vectors, self._facets)
@@ -114,8 +117,8 @@ class RankerChoice:
 
     @cached_property
     def _encoder(self) -> Encoder | None:
-        if not self.ranker.uses_vectors:
-            return None
+        if not self.ranker.uses_vectors or (self.name in RECIPES and RECIPES[self.name].needs_training):
+            return None  # a trained ranker's vectors cannot be compared with the encoder's
         reason = "The sentence encoder is switched off."
         if self._encoder_name != NO_ENCODER:
             try:

@@ -1,13 +1,22 @@
 """Learning a representation without labels: first from many topics, then from one review."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from models_ml.catalog import RECIPES
-from models_ml.ctrl import Unusable
+from models_ml.ctrl import (
+    ENCODING,
+    FEWEST_ANCHORS,
+    MARGIN,
+    PRETRAINING_SAMPLE,
+    TRAINING,
+    WORD_TRAINING,
+    Progress,
+    Unusable,
+)
 from models_ml.ctrl.network import Autoencoder, TripletLoss, reconstruction_loss
 from models_ml.ctrl.representation import Description, Representation
 from models_ml.ctrl.training import train
@@ -16,16 +25,9 @@ from models_ml.ctrl.word_vectors import WordVectors, train_word_vectors
 from models_ml.documents import Document
 from models_ml.encoders import Encoder
 
-MARGIN = 1.5  # on squared distances between vectors of length 1, which lie from 0 to 4
-PRETRAINING_SAMPLE = 2000
 REVIEW_SAMPLE = 600
-FEWEST_ANCHORS = 20
 MEMORY_SIZE = 1000
 WORD_VECTOR_SAMPLE = 20_000
-
-ENCODING, WORD_TRAINING, TRAINING = "Encoding abstracts", "Training fastText", "Training the autoencoder"
-
-Progress = Callable[[str, float], None]  # the stage, and the share of it that is done
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +80,9 @@ class Trainer:
             return Representation(Description(self.ranker, self.encoder_name or ""))
         sample = draw(documents, WORD_VECTOR_SAMPLE)
         words = train_word_vectors(sample, partial(self.progress, WORD_TRAINING))
-        return Representation(Description(self.ranker, f"fastText, trained on {len(sample):,} citations"), words)
+        return Representation(
+            Description(self.ranker, f"fastText, trained on {len(sample):,} citations"), words
+        )
 
     def _train(
         self, start: Representation, documents: Sequence[Document], sample: int, margin: float

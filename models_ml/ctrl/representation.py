@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 
 from models_ml.ctrl import Unusable, pretrained_file
 from models_ml.ctrl.network import Autoencoder
-from models_ml.ctrl.word_vectors import WordVectors
+from models_ml.ctrl.word_vectors import WordVectors, read_word_vectors
 from models_ml.documents import Document
 from models_ml.encoders import Encoder
 from models_ml.files import DamagedFile
@@ -88,6 +88,10 @@ class Representation:
             )
         except (FileNotFoundError, SafetensorError, ValueError, KeyError, TypeError, RuntimeError) as error:
             raise DamagedFile(f"{path} cannot be read: {error}") from error
+
+
+def from_word_file(path: Path) -> Representation:
+    return Representation(Description("fasttext", f"word vectors from {path.name}"), read_word_vectors(path))
 
 
 def find_pretrained(folder: Path, ranker: str, encoder_name: str | None) -> Representation | None:

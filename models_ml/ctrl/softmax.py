@@ -40,7 +40,9 @@ class SoftmaxModel:
         layers, self.rate, self.epochs = _train(rows, labels.included, fold[:, None] == np.arange(turns))
         self._layer = layers.mean(axis=1)
         scores = rows @ layers
-        self._held_out = np.where(fold < turns, scores[np.arange(len(rows)), fold % turns], scores.mean(axis=1))
+        self._held_out = np.where(
+            fold < turns, scores[np.arange(len(rows)), fold % turns], scores.mean(axis=1)
+        )
 
     def score(self, shard: Shard) -> np.ndarray:
         return self._block.score(shard, self._layer[:-1]) + self._layer[-1]
@@ -63,12 +65,16 @@ def _train(rows: np.ndarray, included: np.ndarray, validates: np.ndarray) -> tup
     inputs, targets = torch.from_numpy(rows), torch.tensor(included, dtype=torch.float32)[:, None, None]
     training, validation = _balanced(included, ~validates), _balanced(included, validates)
     layers = [torch.zeros(rows.shape[1], validates.shape[1]) for _ in RATES]
-    optimiser = torch.optim.Adam([{"params": [each], "lr": rate} for each, rate in zip(layers, RATES, strict=True)], fused=True)
+    optimiser = torch.optim.Adam(
+        [{"params": [each], "lr": rate} for each, rate in zip(layers, RATES, strict=True)], fused=True
+    )
     least, best = np.inf, (layers[0].numpy().copy(), RATES[0], 0)
     for epoch in range(MAX_EPOCHS + 1):
         logits = (inputs @ torch.cat(layers, dim=1)).unflatten(1, (len(RATES), -1))
         if epoch >= MIN_EPOCHS:
-            losses = binary_cross_entropy_with_logits(logits, targets.expand_as(logits), validation, reduction="none").sum(dim=(0, 2))
+            losses = binary_cross_entropy_with_logits(
+                logits, targets.expand_as(logits), validation, reduction="none"
+            ).sum(dim=(0, 2))
             place = int(losses.argmin())
             if losses[place] < least:
                 least, best = losses[place], (layers[place].numpy().copy(), RATES[place], epoch)

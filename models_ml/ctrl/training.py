@@ -73,7 +73,10 @@ def _run(start: Autoencoder, loss: Loss, sources: list[_Source], rate: float, se
     for epoch in range(1, MAX_EPOCHS + 1):
         for rows in new.shuffled(generator).tensor_split(-(-len(new.training) // BATCH_SIZE)):
             # Each source gives its own negatives, so that a review's are as close as its citations are.
-            batches = [new.training[rows], *(old.training[old.shuffled(generator)[: len(rows)]] for old in replayed)]
+            batches = [
+                new.training[rows],
+                *(old.training[old.shuffled(generator)[: len(rows)]] for old in replayed),
+            ]
             optimiser.zero_grad()
             torch.stack([loss(network, batch) for batch in batches]).mean().backward()
             optimiser.step()

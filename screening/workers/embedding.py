@@ -32,10 +32,15 @@ def request_missing_vectors(review: Review) -> None:
     encoder = encoder_of(review)
     if encoder is None or not (_without_vectors(review) or _question_lacks_vector(review, encoder)):
         return
-    last = queue.latest("embed", review.scope)
-    failed = last and last.state == State.FAILED and last.args["encoder"] == encoder
-    if not (last and failed and last.finished and last.finished > timezone.now() - TRY_AGAIN_AFTER):
+    if not failed_lately("embed", review, encoder=encoder):
         queue.request("embed", review.scope, review_id=review.id, encoder=encoder)
+
+
+def failed_lately(kind: str, review: Review, **args: str) -> bool:
+    last = queue.latest(kind, review.scope)
+    if not (last and last.state == State.FAILED and last.finished and args.items() <= last.args.items()):
+        return False
+    return last.finished > timezone.now() - TRY_AGAIN_AFTER
 
 
 def embed(run: Run, review_id: int, encoder: str) -> Later | None:
@@ -44,11 +49,11 @@ def embed(run: Run, review_id: int, encoder: str) -> Later | None:
         return None
     computed = run.job.children.exists()
     if _question_lacks_vector(review, encoder):
-        vector = _load(encoder).encode([Document(question_text(review))])[0]
+        vector = open_encoder(encoder).encode([Document(question_text(review))])[0]
         save_arrays(question_file(review, encoder), {"vector": vector})
         computed = True
     if missing := _without_vectors(review):
-        _load(encoder)  # so that a model that cannot be had fails once, not once for each shard
+        open_encoder(encoder)  # so that a model that cannot be had fails once, not once for each shard
         with run.publishing():
             for shard in missing:
                 run.spawn("embed_shard", shard_id=shard.id, encoder=encoder)
@@ -69,17 +74,24 @@ def embed_shard(run: Run, shard_id: int, encoder: str) -> Later | None:
         return None
     path = files_of(shard.source.review, shard).vectors
     assert path is not None
-    model, documents = _load(encoder), list(to_documents(citations_of(shard)).values())
+    model, documents = open_encoder(encoder), list(to_documents(citations_of(shard)).values())
+    if not encode_for_a_while(run, model, documents):
+        return Later()
+    save_arrays(path, {"vectors": model.encode(documents)})
+    return None
+
+
+def encode_for_a_while(run: Run, model: Encoder, documents: list[Document], message: str = "") -> bool:
+    """True once the encoder's cache holds them all."""
     todo = [documents[row] for row in np.flatnonzero(~model.cached(documents))]
     deadline, left = time.monotonic() + SLICE_SECONDS, len(todo)
     for step in batched(todo, STEP):
         model.encode(step)
         left -= len(step)
         if left and time.monotonic() > deadline:
-            run.renew(progress=1 - left / len(documents))
-            return Later()
-    save_arrays(path, {"vectors": model.encode(documents)})
-    return None
+            run.renew(progress=1 - left / len(documents), message=message)
+            return False
+    return True
 
 
 def _without_vectors(review: Review) -> list[Shard]:
@@ -94,7 +106,7 @@ def _question_lacks_vector(review: Review, encoder: str) -> bool:
     return bool(question_text(review)) and not question_file(review, encoder).exists()
 
 
-def _load(name: str) -> Encoder:
+def open_encoder(name: str) -> Encoder:
     if not settings.CITESIFT_VECTOR_CACHE.exists():  # derived files may be deleted at any time
         _loaded.cache_clear()
     try:

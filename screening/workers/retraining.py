@@ -14,6 +14,7 @@ from models_ml.recall.stopping import stopping_test
 from reviews.models import Review
 from screening.models import QueueEntry, Ranking, RecallReport, Route, Shelf
 from screening.shards import encoder_of, question_file, scores_file, shards_of
+from screening.workers.adapted import request_adaptation
 from screening.workers.embedding import request_missing_vectors
 from screening.workers.features import remove_unused
 from screening.workers.snapshot import Snapshot, take_snapshot
@@ -34,10 +35,15 @@ def retrain(run: Run, review_id: int) -> Later | None:
     ranking = snapshot.rank(snapshot.labels(snapshot.earlier, snapshot.complete, snapshot.pending))
     _publish(run, snapshot, ranking)
     # Pending votes order the queue at once, but must not show through the forecast.
-    report = _report(snapshot, snapshot.rank(snapshot.blind_labels) if snapshot.pending else ranking)
-    with run.publishing():
-        report.save()
+    if not (last and last.revision == review.revision):  # only lost files were rebuilt, so the figures stand
+        blind = snapshot.rank(snapshot.blind_labels) if snapshot.pending else ranking
+        report = _report(snapshot, blind)
+        report.updates = {str(n): _update_figures(part, blind) for n, part in snapshot.of_updates().items()}
+        with run.publishing():
+            report.save()
     request_missing_vectors(review)
+    if snapshot.ranker != review.ranker:
+        request_adaptation(review, snapshot.features)
     remove_unused(review, question_file(review, encoder_of(review) or ""))
     return None
 
@@ -48,7 +54,7 @@ def _publish(run: Run, snapshot: Snapshot, learned: learning.Ranking) -> None:
         review=review,
         revision=review.revision,
         pool_version=review.pool_version,
-        ranker=review.ranker,
+        ranker=snapshot.ranker,
         encoder=(encoder_of(review) or "") if learned.used_vectors else "",
         basis=learned.basis,
         # Maybes count too, or the number would tell of a pending one.
@@ -105,7 +111,7 @@ def _report(snapshot: Snapshot, blind: learning.Ranking) -> RecallReport:
     separate = snapshot.reading.has_separate_lists
     test = stopping_test(_ledgers_apart(snapshot) if separate else [ledger], review.recall_target)
     evidence = evidence_from(blind, snapshot.blind_labels, snapshot.unread)
-    estimate = forecast(ledger, evidence, review.recall_target, review.ranker)
+    estimate = forecast(ledger, evidence, review.recall_target, snapshot.ranker)
     if estimate and separate:
         caveat = "The forecast was checked on a single ranked list, and this review is screened as two."
         estimate = replace(estimate, may_stop=False, caveats=(*estimate.caveats, caveat))
@@ -121,6 +127,14 @@ def _report(snapshot: Snapshot, blind: learning.Ranking) -> RecallReport:
         test=asdict(test) if ledger.found else None,
         forecast=asdict(estimate) if estimate else None,
     )
+
+
+def _update_figures(part: Snapshot, blind: learning.Ranking) -> dict[str, object]:
+    report = _report(part, blind)
+    if report.forecast and report.unread:
+        caveats = [*report.forecast["caveats"], "The forecast has not been checked on search updates alone."]
+        report.forecast |= {"may_stop": False, "caveats": caveats, "band": []}
+    return {name: getattr(report, name) for name in ("read", "found", "open", "unread", "test", "forecast")}
 
 
 def _ledgers_apart(snapshot: Snapshot) -> list[Ledger]:

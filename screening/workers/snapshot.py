@@ -1,11 +1,12 @@
 """A review at one revision, in the terms of the learning code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
 from jobs.runner import Run
+from models_ml.catalog import DEFAULT_RANKER, RECIPES
 from models_ml.files import DamagedFile, load_arrays
 from models_ml.learning import Labels, Question, Ranking, learn
 from models_ml.rankers import make_ranker
@@ -15,12 +16,15 @@ from screening.models import Status
 from screening.reading import Reading, load_reading
 from screening.shards import encoder_of, question_file, question_text, shards_of
 from screening.standings import standings
+from screening.updates import citations_by_search, search_numbers
+from screening.workers.adapted import load_adapted
 from screening.workers.features import Features, load_features
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     review: Review
+    ranker: str  # the review's own, or the default while that awaits its vectors
     features: Features
     question: Question | None
     reading: Reading
@@ -40,8 +44,17 @@ class Snapshot:
         """For whatever a member gets to see."""
         return self.labels(self.earlier, self.complete)
 
+    def of_updates(self) -> dict[int, "Snapshot"]:
+        """For each search update, the pool and the reading of its citations alone."""
+        parts = {}
+        for number, ids in _updates(self.review, self.review.citations_revision, self.features).items():
+            rows = np.isin(self.features.ids, list(ids)) & self.pool
+            reading = self.reading.only(set(self.features.ids[rows].tolist()))
+            parts[number] = replace(self, pool=rows, unread=self.unread & rows, reading=reading)
+        return parts
+
     def rank(self, labels: Labels) -> Ranking:
-        ranker = make_ranker(self.review.ranker, recall_bias=self.review.recall_bias)
+        ranker = make_ranker(self.ranker, recall_bias=self.review.recall_bias)
         return learn(self.features.corpus, labels, ranker, self.question, seed=self.review.id)
 
 
@@ -49,7 +62,8 @@ def take_snapshot(run: Run, review: Review) -> Snapshot | None:
     """None while child jobs write the features. Decisions may be newer than the review's revision, never older."""
     while True:
         review.refresh_from_db()
-        features = load_features(run, review, list(shards_of(review)))
+        shards = list(shards_of(review))
+        features = load_features(run, review, shards)
         if features is None:
             return None
         pool, earlier = _citations(review.id, review.citations_revision, features)
@@ -60,10 +74,12 @@ def take_snapshot(run: Run, review: Review) -> Snapshot | None:
         _citations.cache_clear()  # an import or a merge came in between
     held_out = set(review.controls.filter(random=True).values_list("citation", flat=True))
     labelled = [(citation_id, status, label) for citation_id, status, label in decided if label is not None]
+    adapted = load_adapted(review, shards, features)
     return Snapshot(
         review=review,
-        features=features,
-        question=_question(review),
+        ranker=DEFAULT_RANKER if review.ranker in RECIPES and not adapted else review.ranker,
+        features=adapted or features,
+        question=_question(review, with_vector=adapted in (None, features)),
         reading=reading,
         pool=pool,
         undecided=_without(pool, features, [citation_id for citation_id, _, _ in decided]),
@@ -82,15 +98,22 @@ def _citations(review_id: int, revision: int, features: Features) -> tuple[np.nd
     return pool, earlier_labels(review_id)
 
 
+@lru_cache(maxsize=4)
+def _updates(review: Review, revision: int, features: Features) -> dict[int, set[int]]:
+    if not any(search_numbers(review)):
+        return {}
+    return {number: ids for number, ids in citations_by_search(review).items() if number}
+
+
 def _without(rows: np.ndarray, features: Features, citation_ids: list[int]) -> np.ndarray:
     rest = rows.copy()
     rest[features.rows_of(citation_ids)] = False
     return rest
 
 
-def _question(review: Review) -> Question | None:
+def _question(review: Review, with_vector: bool) -> Question | None:
     text, encoder = question_text(review), encoder_of(review)
-    if not (text and encoder):
+    if not (text and encoder and with_vector):
         return Question(text) if text else None
     path = question_file(review, encoder)
     try:
