@@ -53,6 +53,10 @@ class Review(models.Model):
     stopping_rule = models.CharField(max_length=12, choices=StoppingRule, default=StoppingRule.TEST)
     stopped = models.DateTimeField(null=True)
 
+    # What a previous version of the review included, where its records are not here.
+    previous_studies = models.PositiveIntegerField(default=0)
+    previous_reports = models.PositiveIntegerField(default=0)
+
     # Changed only under `reviews.changes.locked`.
     citation_count = models.PositiveIntegerField(default=0, help_text="The size of the pool.")
     revision = models.PositiveIntegerField(default=0, help_text="Counts changes to anything a ranking reads.")

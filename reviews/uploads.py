@@ -35,6 +35,12 @@ def store(review: Review, chunks: Iterable[bytes]) -> str:
     return digest.hexdigest()
 
 
+def latest_search(review: Review) -> int:
+    """The number of the latest search update, or 0 while there is only the first search."""
+    kept = review.imports.exclude(state=Import.State.UNDONE)
+    return max(kept.values_list("search_update", flat=True), default=0)
+
+
 def start_import(
     member: Member, file: UploadedFile, purpose: str = Import.Purpose.SCREEN, **details: Any
 ) -> tuple[Import, bool]:
@@ -47,6 +53,7 @@ def start_import(
         same = (
             review.imports.filter(sha256=sha256, purpose=purpose).exclude(state=Import.State.UNDONE).first()
         )
+        details.setdefault("search_update", latest_search(review))
         source = same or review.imports.create(
             member=member, file_name=name, sha256=sha256, purpose=purpose, **details
         )

@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from citesift import __version__
 from reviews.models import Citation, Criteria, Import, Member, Reason, Review
 from screening.models.choices import Origin, Route, Shelf, Stage, Verdict
 
@@ -22,8 +23,13 @@ class AppendOnly(models.Model):
         super().save(**options)
 
 
+def software_version() -> str:
+    return __version__
+
+
 class Ranking(AppendOnly):
     review = models.ForeignKey(Review, models.CASCADE, related_name="rankings")
+    version = models.CharField(max_length=40, default=software_version)
     revision = models.PositiveIntegerField()
     pool_version = models.PositiveIntegerField()
     ranker = models.CharField(max_length=40)
@@ -49,6 +55,7 @@ class RecallReport(AppendOnly):
     target = models.FloatField()
     test = models.JSONField(null=True)
     forecast = models.JSONField(null=True)
+    updates = models.JSONField(default=dict, help_text="The same figures for each search update, by number.")
 
     class Meta:
         indexes = [models.Index(fields=["review", "id"])]

@@ -35,7 +35,7 @@ def retrain(run: Run, review_id: int) -> Later | None:
     ranking = snapshot.rank(snapshot.labels(snapshot.earlier, snapshot.complete, snapshot.pending))
     _publish(run, snapshot, ranking)
     # Pending votes order the queue at once, but must not show through the forecast.
-    if not (last and last.revision == review.revision):  # only lost files were rebuilt, so the figures stand
+    if last is None or last.revision != review.revision:  # or else only lost files were rebuilt
         blind = snapshot.rank(snapshot.blind_labels) if snapshot.pending else ranking
         report = _report(snapshot, blind)
         report.updates = {str(n): _update_figures(part, blind) for n, part in snapshot.of_updates().items()}

@@ -1,0 +1,217 @@
+"""The counts of a PRISMA 2020 flow diagram.
+
+Each record is put in one place, and every box is a sum of those places, so the boxes always add up.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
+
+from django.db.models import Sum
+
+from reviews.changes import locked, log
+from reviews.errors import Refused
+from reviews.models import Import, Member, Review
+from screening import full_text, updates
+from screening.full_text import State
+from screening.merging import open_pairs
+from screening.models import Status
+from screening.standings import standings
+
+
+class Source(NamedTuple):
+    kind: str
+    name: str
+
+
+@dataclass
+class Column:
+    """What became of the records that came by one route."""
+
+    sources: Counter[Source] = field(default_factory=Counter)
+    duplicates: int = 0
+    known: int = 0  # found by an earlier search
+    automation: int = 0  # left unread at a stop
+    removed_other: int = 0  # excluded in bulk
+    awaiting_screening: int = 0  # unread, or short of a vote
+    excluded: int = 0
+    awaiting_decision: int = 0  # conflicts and maybes
+    not_retrieved: int = 0
+    awaiting_retrieval: int = 0
+    awaiting_assessment: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+    included: int = 0  # reports
+
+    def __add__(self, other: "Column") -> "Column":
+        return Column(*(getattr(self, part.name) + getattr(other, part.name) for part in fields(self)))
+
+    @property
+    def identified(self) -> int:
+        return self.sources.total()
+
+    @property
+    def reports_excluded(self) -> int:
+        return self.reasons.total()
+
+    @property
+    def assessed(self) -> int:
+        return self.reports_excluded + self.included
+
+    @property
+    def sought(self) -> int:
+        return self.not_retrieved + self.awaiting_retrieval + self.awaiting_assessment + self.assessed
+
+    @property
+    def screened(self) -> int:
+        return self.excluded + self.awaiting_decision + self.sought
+
+    @property
+    def pending(self) -> int:
+        at_full_text = self.awaiting_retrieval + self.awaiting_assessment
+        return self.awaiting_screening + self.awaiting_decision + at_full_text
+
+
+class Included(NamedTuple):
+    studies: int
+    reports: int
+
+
+@dataclass(frozen=True)
+class Flow:
+    search: int | None  # None for all searches together
+    databases: Column  # and registers
+    other_methods: Column
+    new: Included
+    previous: Included | None  # where there is a previous version
+
+    @property
+    def both(self) -> Column:
+        return self.databases + self.other_methods
+
+    @property
+    def total(self) -> Included:
+        previous = self.previous or Included(0, 0)
+        return Included(previous.studies + self.new.studies, previous.reports + self.new.reports)
+
+
+class _Report(NamedTuple):
+    state: str
+    reason: str | None
+    study: str | int  # its name, or else the citation's id
+
+
+def count_flow(review: Review, search: int | None = None) -> Flow:
+    """For one search, the earlier searches are the previous version of the review."""
+    if search and search not in updates.search_numbers(review):
+        raise Refused(f"This review has no update {search}.")
+    records = list(updates.records_by_import(review))
+    imports = review.imports.in_bulk()
+    finders = _finders(records, imports)
+    statuses = dict(standings(review).values_list("citation", "status"))
+    rows = full_text.reports(review).values_list("id", "state", "reason", "full_text__study")
+    reports = {each: _Report(state, reason, study or each) for each, state, reason, study in rows}
+    left_at_stop = _imports_before_stop(review)
+
+    databases, other_methods = Column(), Column()
+    first = search or 0
+    unplaced = dict(finders)
+    for source_id, citation_id in records:
+        source, finder = imports[source_id], finders[citation_id]
+        if search not in (None, source.search_update):
+            continue
+        column = other_methods if source.source_kind == Import.SourceKind.OTHER else databases
+        column.sources[Source(source.source_kind, str(source))] += 1
+        if finder.search_update < first:
+            column.known += 1
+        elif finder is source and unplaced.pop(citation_id, None):
+            _place(column, statuses.get(citation_id), reports.get(citation_id), source_id in left_at_stop)
+        else:
+            column.duplicates += 1
+
+    included = [
+        (finders[each].search_update, report.study)
+        for each, report in reports.items()
+        if report.state == State.INCLUDED and each in finders
+    ]
+    earlier = [study for number, study in included if number < first]
+    new = [study for number, study in included if search in (None, number)]
+    previous = Included(review.previous_studies + len(set(earlier)), review.previous_reports + len(earlier))
+    return Flow(
+        search,
+        databases,
+        other_methods,
+        Included(len(set(new) - set(earlier)), len(new)),
+        previous if first or any(previous) else None,
+    )
+
+
+def _finders(records: list[tuple[int, int]], imports: dict[int, Import]) -> dict[int, Import]:
+    """The import that each citation is credited to: its first search, and in it a database if any."""
+    order = {
+        source.id: (source.search_update, source.source_kind == Import.SourceKind.OTHER, source.id)
+        for source in imports.values()
+    }
+    last_first = sorted(records, key=lambda record: order[record[0]], reverse=True)
+    return {citation_id: imports[source_id] for source_id, citation_id in last_first}
+
+
+def _imports_before_stop(review: Review) -> set[int]:
+    """What arrived after the stop was not left unread by it."""
+    if review.stopped is None:
+        return set()
+    done = review.events.filter(action="import.done", created__lte=review.stopped)
+    return {detail.get("source") for detail in done.values_list("detail", flat=True)}
+
+
+def _place(column: Column, status: str | None, report: _Report | None, left_at_stop: bool) -> None:
+    if report is not None:
+        _place_report(column, report)
+    elif status is None and left_at_stop:
+        column.automation += 1
+    elif status == Status.BULK_EXCLUDED:
+        column.removed_other += 1
+    elif status == Status.EXCLUDED:
+        column.excluded += 1
+    elif status in (Status.CONFLICT, Status.MAYBE):
+        column.awaiting_decision += 1
+    else:
+        column.awaiting_screening += 1
+
+
+def _place_report(column: Column, report: _Report) -> None:
+    if report.state == State.INCLUDED:
+        column.included += 1
+    elif report.state == State.EXCLUDED:
+        column.reasons[report.reason or "No reason given"] += 1
+    elif report.state == State.NOT_RETRIEVED:
+        column.not_retrieved += 1
+    elif report.state == State.SOUGHT:
+        column.awaiting_retrieval += 1
+    else:
+        column.awaiting_assessment += 1
+
+
+def cautions(review: Review) -> list[str]:
+    """What the counts cannot show."""
+    searches = review.imports.filter(purpose=Import.Purpose.SCREEN)
+    skipped = searches.filter(state=Import.State.DONE).aggregate(total=Sum("skipped"))["total"]
+    numbers = {
+        "Files that are not imported yet, and so not counted": searches.filter(
+            state=Import.State.PENDING
+        ).count(),
+        "Entries of the files that could not be read, and so are not counted": skipped,
+        "Possible duplicates that nobody has decided, counted as two records": open_pairs(review).count(),
+    }
+    return [f"{what}: {number:,}." for what, number in numbers.items() if number]
+
+
+def set_previous_version(owner: Member, studies: int, reports: int) -> None:
+    """For a version of the review whose records are not in Citesift."""
+    if reports < studies or (reports and not studies):
+        raise Refused("Each study has at least one report, and each report belongs to a study.")
+    with locked(owner.review) as review:
+        if (studies, reports) != (review.previous_studies, review.previous_reports):
+            review.previous_studies, review.previous_reports = studies, reports
+            review.save(update_fields=["previous_studies", "previous_reports"])
+            summary = f"Set the previous version to {studies:,} studies in {reports:,} reports."
+            log(owner, "review.previous_version", summary)

@@ -1,0 +1,107 @@
+"""Search updates. The first search is number 0, and a citation belongs to the first search that found it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Sum
+
+from reviews import uploads
+from reviews.changes import locked, log
+from reviews.errors import Refused
+from reviews.models import Import, Member, Review
+from screening import stopping
+from screening.models import RecallReport
+from screening.progress import latest_report
+
+
+def search_name(number: int) -> str:
+    return f"Update {number}" if number else "First search"
+
+
+def add_file(
+    owner: Member, file: UploadedFile, number: int | None = None, **details: Any
+) -> tuple[Import, bool]:
+    """Import a file into this search, or as a new update. A stopped review is reopened."""
+    review = owner.review
+    latest = uploads.latest_search(review)
+    number = latest + 1 if number is None else number
+    if number and not review.citations.pool().exists():
+        raise Refused("There is no search to update yet. Import the first search under Imports.")
+    if number > latest + 1:
+        raise Refused(f"There is no update {number}. The next one is update {latest + 1}.")
+    source, is_new = uploads.start_import(owner, file, search_update=number, **details)
+    if is_new:
+        with locked(review):
+            # A file that failed before keeps its row, and with it the search that it was meant for then.
+            Import.objects.filter(id=source.id).update(search_update=number)
+            source.search_update = number
+            if number > latest:
+                log(owner, "update.started", f"Started search update {number}.", number=number)
+            stopping.reopen(owner)
+    return source, is_new
+
+
+def records_by_import(review: Review) -> Iterator[tuple[int, int]]:
+    """For each record of the searches, its import's id and the id of the citation that stands for it."""
+    rows = review.citations.imported().values_list("source", "id", "duplicate_of")
+    return ((source_id, merged_into or record_id) for source_id, record_id, merged_into in rows)
+
+
+def citations_by_search(review: Review) -> dict[int, set[int]]:
+    """The ids of the citations that each search was the first to find."""
+    records = list(records_by_import(review))
+    numbers = dict(review.imports.values_list("id", "search_update"))
+    first: dict[int, int] = {}
+    for source_id, citation_id in records:
+        first[citation_id] = min(numbers[source_id], first.get(citation_id, numbers[source_id]))
+    grouped = defaultdict(set)
+    for citation_id, number in first.items():
+        grouped[number].add(citation_id)
+    return dict(grouped)
+
+
+def search_numbers(review: Review) -> list[int]:
+    """Of the searches that have an imported file."""
+    done = review.imports.filter(state=Import.State.DONE, purpose=Import.Purpose.SCREEN)
+    return sorted(set(done.values_list("search_update", flat=True)))
+
+
+def update_report(report: RecallReport | None, number: int) -> RecallReport | None:
+    """An unsaved report on one update's citations alone."""
+    figures = report.updates.get(str(number)) if report else None
+    return RecallReport(target=report.target, **figures) if report and figures else None
+
+
+@dataclass(frozen=True)
+class Search:
+    number: int
+    sources: list[Import]
+    records: int
+    new: int
+    report: RecallReport | None  # for an update, once it has been ranked
+
+    @property
+    def name(self) -> str:
+        return search_name(self.number)
+
+    @property
+    def known(self) -> int:
+        """Records that repeat an earlier search, or each other."""
+        return self.records - self.new
+
+
+def searches(review: Review) -> list[Search]:
+    sources = review.imports.filter(purpose=Import.Purpose.SCREEN).exclude(state=Import.State.UNDONE)
+    by_number = defaultdict(list)
+    for source in sources.select_related("job").order_by("search_update", "id"):
+        by_number[source.search_update].append(source)
+    done = sources.filter(state=Import.State.DONE)
+    records = dict(done.values_list("search_update").annotate(Sum("records")))
+    new, report = citations_by_search(review), latest_report(review)
+    return [
+        Search(number, files, records.get(number, 0), len(new.get(number, ())), update_report(report, number))
+        for number, files in by_number.items()
+    ]
