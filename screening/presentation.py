@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
+from citations.differences import mark_differences
 from models_ml.facets import Facet, find_terms
 from reviews.models import Citation, Review
 
@@ -52,6 +54,28 @@ def sections(abstract: str) -> list[tuple[str, str]]:
     opening, *rest = _HEADING.split(abstract)
     parts = [("", opening), *zip(rest[::2], rest[1::2], strict=True)]
     return [(heading, text.strip()) for heading, text in parts if heading or text.strip()]
+
+
+def side_by_side(first: Citation, second: Citation) -> list[tuple[str, Any]]:
+    """Each field that either record has: its label, and both texts with their differences marked."""
+    left, right = _compared_fields(first), _compared_fields(second)
+    return [(label, mark_differences(left[label], right[label])) for label in left if left[label] or right[label]]
+
+
+def _compared_fields(citation: Citation) -> dict[str, str]:
+    return {
+        "Title": citation.title,
+        "Authors": "; ".join(citation.authors),
+        "Journal": citation.journal,
+        "Year": str(citation.year or ""),
+        "Volume": citation.volume,
+        "Issue": citation.issue,
+        "Pages": citation.pages,
+        "DOI": citation.doi,
+        "PMID": citation.pmid,
+        "Type": citation.kind,
+        "Abstract": citation.abstract if citation.own_abstract is None else citation.own_abstract,
+    }
 
 
 def _term_lists(review: Review) -> list[tuple[Facet, str]]:

@@ -30,6 +30,10 @@ def start_pilot(owner: Member, size: int) -> Sample:
     return pilot
 
 
+def open_pilot(review: Review) -> Sample | None:
+    return review.samples.filter(route=Route.PILOT, closed=None).first()
+
+
 def next_audit_alpha(review: Review) -> float:
     """An audit that was ended early has spent its share too."""
     return error_share(review.samples.filter(route=Route.AUDIT).count() + 1)

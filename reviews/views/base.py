@@ -64,10 +64,10 @@ def to(member: Member, name: str, *arguments: object) -> HttpResponse:
     return redirect(name, member.review_id, *arguments)
 
 
-def back(request: HttpRequest, member: Member) -> HttpResponse:
+def back(request: HttpRequest, member: Member, anchor: str = "") -> HttpResponse:
     referer = request.headers.get("Referer", "")
     return (
-        redirect(referer)
+        redirect(referer + anchor)
         if url_has_allowed_host_and_scheme(referer, {request.get_host()})
         else to(member, "dashboard")
     )
@@ -91,5 +91,5 @@ def valid(form: BaseForm) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def paged(request: HttpRequest, rows: Any) -> Page:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:
+    return Paginator(rows, size).get_page(request.GET.get("page"))

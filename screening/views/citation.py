@@ -1,0 +1,83 @@
+"""One citation: its text, decisions, tags and source records."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+
+from reviews.access import access_citation, access_record
+from reviews.errors import Refused
+from reviews.models import Member, Role
+from reviews.views.base import back, member_view, page, posted, to, valid
+from screening import controls, library, merging, presentation
+from screening.forms.library import EditForm, MergeForm, TagForm
+from screening.models import Stage
+from screening.views.decisions import comments_on, discussion
+
+
+@member_view(get=Role.VIEWER)
+def show(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
+    review, citation = member.review, access_citation(member, citation_id)
+    (entry,) = library.entries(member, [citation])
+    comments = comments_on(member, [citation.id])
+    stages = [stage for stage in Stage if stage == Stage.ABSTRACT or stage in entry.standings]
+    return page(
+        request,
+        member,
+        "screening/citation.html",
+        citation=citation,
+        entry=entry,
+        card=presentation.card(review, citation),
+        discussions=[
+            {"label": stage.label, **discussion(member, entry, stage.value, comments[citation.id, stage])}
+            for stage in stages
+        ],
+        records=[citation, *review.citations.imported().filter(duplicate_of=citation).order_by("id")],
+        is_key_paper=review.controls.filter(citation=citation).exists(),
+        tag_names=library.tag_names(member),
+    )
+
+
+@member_view(get=Role.REVIEWER, post=Role.REVIEWER)
+def edit(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
+    citation = access_citation(member, citation_id)
+    form = posted(request, EditForm, initial={"title": citation.title, "abstract": citation.abstract})
+    if form.is_valid():
+        merging.edit(member, citation, **form.cleaned_data)
+        return to(member, "citation", citation.id)
+    return page(request, member, "screening/edit_citation.html", citation=citation, form=form)
+
+
+@member_view(post=Role.REVIEWER)
+def tag(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
+    change = library.remove_tag if "remove" in request.GET else library.add_tag
+    change(member, access_citation(member, citation_id), valid(TagForm(request.POST))["name"])
+    return back(request, member)
+
+
+@member_view(post=Role.REVIEWER)
+def mark_key_paper(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
+    controls.set_key_paper(member, access_citation(member, citation_id), request.POST.get("key") == "yes")
+    return back(request, member)
+
+
+@member_view(get=Role.REVIEWER, post=Role.REVIEWER)
+def merge(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
+    """A duplicate that matching missed. The two are compared before anything changes."""
+    first = access_citation(member, citation_id)
+    other_id = valid(MergeForm(request.GET))["other"]
+    second = member.review.citations.pool().exclude(id=first.id).filter(id=other_id).first()
+    if second is None:
+        raise Refused(f"This review has no other citation with the number {other_id}.")
+    if request.method == "POST":
+        merging.merge(member, first, second)
+        messages.success(request, "Merged. Both records and all their decisions are kept.")
+        return to(member, "citation", min(first.id, second.id))
+    compared = presentation.side_by_side(first, second)
+    return page(request, member, "screening/merge.html", first=first, second=second, compared=compared)
+
+
+@member_view(post=Role.REVIEWER)
+def unmerge(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
+    record = access_record(member, citation_id)
+    merging.unmerge(member, record)
+    messages.success(request, "This record is a citation of its own again.")
+    return to(member, "citation", record.id)

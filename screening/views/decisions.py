@@ -1,0 +1,85 @@
+"""Decisions that were made: a member's own history, and those that the team disputes."""
+
+import uuid
+from collections import defaultdict
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+
+from reviews.access import access_citation
+from reviews.models import Member, Role
+from reviews.views.base import back, member_view, page, paged, valid
+from screening import decisions, library, presentation
+from screening.blinding import visible_comments
+from screening.forms.deciding import CommentForm, DecisionForm
+from screening.models import Comment, Verdict
+from screening.standings import standings
+from screening.views.stages import urls_of
+
+DISPUTES_PER_PAGE = 10
+
+
+@member_view(get=Role.REVIEWER)
+def history(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
+    votes = member.votes.filter(standing__stage=stage, final=False).order_by("-decision")
+    if (verdict := request.GET.get("verdict")) in Verdict.values:
+        votes = votes.filter(verdict=verdict)
+    votes = votes.select_related("decision__reason", "standing__citation").defer("standing__citation__search_text")
+    context = {"rows": paged(request, votes), "verdicts": Verdict.choices, "chosen": verdict}
+    return page(request, member, "screening/history.html", stage=stage, urls=urls_of(member, stage), **context)
+
+
+@member_view(get=Role.VIEWER)
+def conflicts(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
+    review = member.review
+    disputed = standings(review, stage).filter(status__in=decisions.DISPUTED).order_by("first_decided", "citation")
+    rows = paged(request, disputed.select_related("citation"), DISPUTES_PER_PAGE)
+    entries = library.entries(member, [standing.citation for standing in rows])
+    comments = comments_on(member, [entry.citation.id for entry in entries])
+    disputes = [
+        {
+            "card": presentation.card(review, entry.citation),
+            **discussion(member, entry, stage, comments[entry.citation.id, stage]),
+        }
+        for entry in entries
+    ]
+    return page(request, member, "screening/conflicts.html", stage=stage, rows=rows, disputes=disputes)
+
+
+def comments_on(member: Member, citation_ids: list[int]) -> dict[tuple[int, str], list[Comment]]:
+    """By citation and stage."""
+    found = defaultdict(list)
+    for comment in visible_comments(member).filter(pool_id__in=citation_ids).select_related("member").order_by("id"):
+        found[comment.pool_id, comment.stage].append(comment)  # type: ignore[attr-defined]
+    return found
+
+
+def discussion(member: Member, entry: library.Entry, stage: str, comments: list[Comment]) -> dict[str, object]:
+    """What discussion.html shows of one citation at one stage."""
+    standing = entry.standings.get(stage)
+    return {
+        "citation": entry.citation,
+        "stage": stage,
+        "urls": urls_of(member, stage),
+        "standing": standing,
+        "disputed": standing is not None and standing.status in decisions.DISPUTED,
+        "votes": entry.votes[stage],
+        "comments": comments,
+        "cannot_resolve": decisions.why_not_resolve(member, entry.citation.id, stage),
+        "request_id": uuid.uuid4(),
+    }
+
+
+@member_view(post=Role.REVIEWER)
+def resolve(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
+    values = valid(DecisionForm(request.POST, review=member.review))
+    citation = access_citation(member, values.pop("citation"))
+    decision = decisions.resolve(member, citation, stage=stage, **values)
+    messages.success(request, f"Saved the final decision on citation {citation.id}: {decision.verdict}.")
+    return back(request, member)
+
+
+@member_view(post=Role.REVIEWER)
+def comment(request: HttpRequest, member: Member, citation_id: int) -> HttpResponse:
+    library.add_comment(member, access_citation(member, citation_id), **valid(CommentForm(request.POST)))
+    return back(request, member, f"#discussion-{citation_id}-{request.POST['stage']}")

@@ -1,0 +1,83 @@
+"""A review's members, and the invitations that make them."""
+
+from smtplib import SMTPException
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods
+
+from accounts.mail import mail_is_configured
+from accounts.signup import allow_signup
+from reviews import invitations, members
+from reviews.access import access, access_member, require
+from reviews.errors import Refused
+from reviews.forms import InvitationForm, RoleForm
+from reviews.models import Invitation, Member, Role
+from reviews.views.base import member_view, page, posted, to, valid
+from screening.team import changing_members
+
+
+@member_view(get=Role.VIEWER, post=Role.OWNER)
+def team(request: HttpRequest, member: Member) -> HttpResponse:
+    form, link = posted(request, InvitationForm), None
+    if not mail_is_configured():
+        del form.fields["email"]
+    if form.is_valid():
+        link = request.build_absolute_uri(reverse("invitation", args=[invitations.invite(member, **form.cleaned_data)]))
+        if email := form.cleaned_data.get("email"):
+            _send(request, member, email, link)
+    context = {"form": form, "link": link, "roles": Role.choices, "days": invitations.VALID_FOR.days}
+    return page(request, member, "screening/team.html", **context, invitations=member.review.invitations.order_by("id"))
+
+
+def _send(request: HttpRequest, owner: Member, email: str, link: str) -> None:
+    try:
+        invitations.send_invitation(owner, email, link)
+    except (OSError, SMTPException):
+        messages.error(request, "The mail server did not take the message. Send the link below yourself.")
+    else:
+        messages.success(request, f"Sent the link to {email}.")
+
+
+@member_view(post=Role.OWNER)
+def change_role(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    changed = access_member(member, member_id)
+    with changing_members(member.review):
+        members.change_role(member, changed, valid(RoleForm(request.POST))["role"])
+    messages.success(request, f"{changed} is now {changed.role}.")
+    return to(member, "team")
+
+
+@member_view(post=Role.VIEWER)
+def remove(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    """Anyone may leave."""
+    removed = access_member(member, member_id)
+    if removed != member:
+        require(member, Role.OWNER)
+    with changing_members(member.review):
+        members.remove_member(member, removed)
+    messages.success(request, f"{removed} is no longer in the review. Their decisions stay.")
+    return redirect("home") if removed == member else to(member, "team")
+
+
+@member_view(post=Role.OWNER)
+def withdraw(request: HttpRequest, member: Member, invitation_id: int) -> HttpResponse:
+    invitations.withdraw(member, access(member, Invitation, invitation_id))
+    return to(member, "team")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    found = invitations.find_invitation(token)
+    if found and not request.user.is_authenticated:
+        request.session["invitation"] = token
+        allow_signup(request, found.expires)
+    elif found and request.method == "POST":
+        try:
+            with changing_members(found.review):
+                return to(invitations.accept(found, request.user), "dashboard")
+        except Refused:
+            found = None
+    return render(request, "reviews/invitation.html", {"invitation": found}, status=200 if found else 404)
