@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.functional import softplus
 
 from models_ml.blocks import VectorBlock, gather
 from models_ml.corpus import Corpus, Shard
@@ -20,7 +20,7 @@ PATIENCE = 20
 
 @dataclass(frozen=True)
 class Softmax:
-    """The thesis validates on one fold of the labels. With more turns, each does, and the layers are averaged."""
+    """The thesis validates on one fold. With more turns, each fold does, and the layers are averaged."""
 
     turns: int = FOLDS
     uses_vectors: bool = True
@@ -29,25 +29,33 @@ class Softmax:
         return SoftmaxModel(corpus, labels, self.turns)
 
 
+@dataclass(frozen=True, eq=False)
+class Layers:
+    weights: np.ndarray  # a column for each turn, with the bias last
+    rate: float
+    epochs: int
+    validation_loss: float
+
+
 class SoftmaxModel:
-    """A softmax over two classes is the logistic function of the difference of their logits, which is learned."""
+    """Over two classes a softmax depends only on the difference of the logits, so that is learned."""
 
     def __init__(self, corpus: Corpus, labels: Labels, turns: int) -> None:
         self._block = corpus.derived(VectorBlock)
         rows = gather(self._block, corpus, labels.rows).toarray()
         rows = np.column_stack([rows, np.ones(len(rows))]).astype(np.float32)
         fold = _deal_folds(labels.included)
-        layers, self.rate, self.epochs = _train(rows, labels.included, fold[:, None] == np.arange(turns))
-        self._layer = layers.mean(axis=1)
-        scores = rows @ layers
-        self._held_out = np.where(
-            fold < turns, scores[np.arange(len(rows)), fold % turns], scores.mean(axis=1)
-        )
+        self.layers = _train(rows, labels.included, fold[:, None] == np.arange(turns))
+        self._layer = self.layers.weights.mean(axis=1)
+        scores = rows @ self.layers.weights
+        own_turn = scores[np.arange(len(rows)), fold % turns]
+        self._held_out = np.where((fold >= 0) & (fold < turns), own_turn, scores.mean(axis=1))
 
     def score(self, shard: Shard) -> np.ndarray:
         return self._block.score(shard, self._layer[:-1]) + self._layer[-1]
 
     def held_out(self) -> np.ndarray:
+        """A label that no turn validated on has only its trained score."""
         return self._held_out
 
 
@@ -60,27 +68,24 @@ def _deal_folds(included: np.ndarray) -> np.ndarray:
     return fold
 
 
-def _train(rows: np.ndarray, included: np.ndarray, validates: np.ndarray) -> tuple[np.ndarray, float, int]:
-    """A layer for each turn, at the rate and epoch that validate best. All turns and rates train at once."""
-    inputs, targets = torch.from_numpy(rows), torch.tensor(included, dtype=torch.float32)[:, None, None]
+def _train(rows: np.ndarray, included: np.ndarray, validates: np.ndarray) -> Layers:
+    """At the rate and epoch that validate best. All turns and rates train at once, in two products a step."""
+    inputs = torch.from_numpy(rows)
+    signs = torch.tensor(np.where(included, 1, -1), dtype=torch.float32)[:, None, None]
     training, validation = _balanced(included, ~validates), _balanced(included, validates)
     layers = [torch.zeros(rows.shape[1], validates.shape[1]) for _ in RATES]
-    optimiser = torch.optim.Adam(
-        [{"params": [each], "lr": rate} for each, rate in zip(layers, RATES, strict=True)], fused=True
-    )
-    least, best = np.inf, (layers[0].numpy().copy(), RATES[0], 0)
+    groups = [{"params": [layer], "lr": rate} for layer, rate in zip(layers, RATES, strict=True)]
+    optimiser = torch.optim.Adam(groups, fused=True)
+    best = Layers(layers[0].numpy().copy(), RATES[0], 0, np.inf)
     for epoch in range(MAX_EPOCHS + 1):
-        logits = (inputs @ torch.cat(layers, dim=1)).unflatten(1, (len(RATES), -1))
+        errors = -signs * (inputs @ torch.cat(layers, dim=1)).unflatten(1, (len(RATES), -1))
         if epoch >= MIN_EPOCHS:
-            losses = binary_cross_entropy_with_logits(
-                logits, targets.expand_as(logits), validation, reduction="none"
-            ).sum(dim=(0, 2))
-            place = int(losses.argmin())
-            if losses[place] < least:
-                least, best = losses[place], (layers[place].numpy().copy(), RATES[place], epoch)
-            elif epoch - best[2] >= PATIENCE:
+            loss, place = (softplus(errors) * validation).sum(dim=(0, 2)).min(dim=0)
+            if loss < best.validation_loss:
+                best = Layers(layers[place].numpy().copy(), RATES[place], epoch, float(loss))
+            elif epoch - best.epochs >= PATIENCE:
                 break
-        gradient = inputs.T @ ((logits.sigmoid() - targets) * training).flatten(1)
+        gradient = inputs.T @ (-signs * errors.sigmoid() * training).flatten(1)
         for layer, part in zip(layers, gradient.chunk(len(RATES), dim=1), strict=True):
             layer.grad = part.contiguous()
         optimiser.step()

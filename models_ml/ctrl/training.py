@@ -37,7 +37,7 @@ def train(
     seed: int = 0,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Trained:
-    """The best of several runs from `start`. Each step replays as many rows of `memory` as it reads new ones."""
+    """The best of several runs from `start`. A step replays a row of `memory` for each new one."""
     sources = [_Source(part, seed) for part in (examples, memory) if part is not None]
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(n_startup_trials=3, seed=seed))

@@ -59,7 +59,7 @@ class Snapshot:
 
 
 def take_snapshot(run: Run, review: Review) -> Snapshot | None:
-    """None while child jobs write the features. Decisions may be newer than the review's revision, never older."""
+    """None while child jobs write the features. Decisions may be newer than the revision, never older."""
     while True:
         review.refresh_from_db()
         shards = list(shards_of(review))

@@ -38,7 +38,7 @@ class Command(FileCommand):
             "--word-vectors",
             type=Path,
             metavar="FILE",
-            help="a fastText model (.bin) or word vectors (.vec); without it, fastText is trained on the files",
+            help="a fastText model (.bin) or word vectors (.vec), in place of training fastText",
         )
         parser.add_argument(
             "--sample",
@@ -79,8 +79,8 @@ class Command(FileCommand):
         self.stdout.write(f"Read {made.citations:,} citations. Base vectors: {made.encoder}.")
         if model.network:
             self.stdout.write(
-                f"Trained on {made.abstracts_sampled:,} abstracts for {made.epochs} epochs at a learning rate "
-                f"of {made.learning_rate:.2g}. Held-out loss: {made.held_out_loss:.3f}."
+                f"Trained on {made.abstracts_sampled:,} abstracts for {made.epochs} epochs at a learning "
+                f"rate of {made.learning_rate:.2g}. Held-out loss: {made.held_out_loss:.3f}."
             )
         self.stdout.write(f"Saved {out}")
 
