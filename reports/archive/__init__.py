@@ -1,0 +1,1 @@
+"""A whole review as one zip. docs/archive-format.md describes it."""

@@ -1,0 +1,170 @@
+"""The job that turns an archive into a review. Nobody sees the review until all of it is there."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.db import DataError, IntegrityError, connection
+from django.utils import timezone
+
+from jobs import queue
+from jobs.runner import JobError, LeaseLost, Run
+from reports.archive.checking import Archive, Damaged, open_archive
+from reports.archive.tables import FILES, REVIEW, TABLES, Table
+from reports.archive.writing import BLOCK_BYTES
+from reports.deletion import erase, schedule_erasing, unschedule_erasing
+from reviews import uploads
+from reviews.batches import BATCH_SIZE, batched
+from reviews.changes import log
+from reviews.models import Citation, Event, Import, Member, Review, Role
+from reviews.records import update_derived_fields
+from screening import shards, standings
+
+# The keys of an event's detail that hold an id.
+IDS_IN_EVENTS = {"source": Import, "citation": Citation, "kept": Citation, "merged": Citation}
+
+
+def import_archive(run: Run, user_id: int, name: str, file_name: str) -> dict[str, Any]:
+    path = Path(settings.FILE_UPLOAD_TEMP_DIR, name)
+    if "review" not in run.job.result:  # or else the last try ended just after it had finished
+        try:
+            _import(run, user_id, path)
+        except JobError:
+            path.unlink(missing_ok=True)
+            raise
+    path.unlink(missing_ok=True)
+    return run.job.result
+
+
+def _import(run: Run, user_id: int, path: Path) -> None:
+    if not path.exists():
+        raise JobError("The upload is no longer on the server. Upload the archive again.")
+    if unfinished := Review.objects.filter(id=run.job.result.get("unfinished", 0)).first():
+        erase(unfinished)
+    run.renew(message="Checking the archive")
+    with open_archive(path) as archive:
+        copy = _Copy(run, archive)
+        try:
+            copy.tables()
+            copy.files()
+            copy.publish(get_user_model().objects.get(id=user_id))
+        except LeaseLost:
+            raise
+        except Exception as error:
+            erase(copy.review)
+            if isinstance(error, IntegrityError | DataError):
+                raise Damaged("its rows contradict each other, or hold what no review can") from error
+            raise
+
+
+class _Copy:
+    """Rows get new ids in their old order, which is the order of events."""
+
+    def __init__(self, run: Run, archive: Archive) -> None:
+        self.run, self.archive = run, archive
+        self.ids: dict[type, dict[int, int]] = defaultdict(dict)
+        self.merges: list[tuple[int, int]] = []
+        rows = [row for _, row in zip(range(2), archive.rows(REVIEW), strict=False)]
+        if len(rows) != 1:
+            raise Damaged(f"{REVIEW.file} does not hold one review")
+        with run.publishing():
+            # As a deleted review it is left alone by workers, and is erased in time if this one dies.
+            self.review = Review.objects.create(**{**rows[0], "id": None, "deleted": timezone.now()})
+            schedule_erasing(self.review)
+            self._note({"unfinished": self.review.id})
+
+    def tables(self) -> None:
+        sizes = [self.archive.zip.getinfo(table.file).file_size for table in TABLES]
+        for index, table in enumerate(TABLES):
+            self.run.renew(progress=0.9 * sum(sizes[:index]) / max(sum(sizes), 1), message=f"Reading {table.file}")
+            for rows in self._batches(table):
+                objects = [self._object(table, row) for row in rows]
+                with self.run.publishing():
+                    table.model.objects.bulk_create(objects)
+                self.ids[table.model].update((row["id"], new.id) for row, new in zip(rows, objects, strict=True))
+        for merges in batched(self.merges):
+            pairs = [[self._new_id(Citation, each) for each in merge] for merge in merges]
+            with self.run.publishing(), connection.cursor() as cursor:
+                cursor.executemany("UPDATE reviews_citation SET duplicate_of_id = %s WHERE id = %s", pairs)
+
+    def files(self) -> None:
+        for name in self.archive.uploads:
+            with self.archive.zip.open(name) as file:
+                uploads.store(self.review, iter(partial(file.read, BLOCK_BYTES), b""))
+        stored = {name.removeprefix(FILES) for name in self.archive.uploads}
+        reports = self.review.full_texts.exclude(pdf_sha256="").values_list("id", "pdf_sha256")
+        for ids in batched([each for each, sha256 in reports if sha256 not in stored]):
+            self.review.full_texts.filter(id__in=ids).update(pdf_sha256="", pdf_name="")
+
+    def publish(self, user: Any) -> None:
+        review, pool = self.review, self.review.citations.pool()
+        strays = review.citations.imported().exclude(duplicate_of=None).exclude(duplicate_of__in=pool)
+        if pool.count() != review.citation_count or strays.exists() or not review.criteria.exists():
+            raise Damaged("its tables do not agree with each other")
+        decided = review.decisions.values_list("citation", "citation__duplicate_of").distinct()
+        for ids in batched(sorted({merged_into or each for each, merged_into in decided})):
+            with self.run.publishing():
+                standings.refresh(review, ids)
+        with self.run.publishing():
+            for source in review.imports.filter(state=Import.State.DONE).order_by("id"):
+                shards.add_shards(source)
+            summary = "Imported the review from an archive. Record numbers in earlier lines are the old server's."
+            log(self._owner(user), "review.imported", summary)
+            Review.objects.filter(id=review.id).update(deleted=None)
+            unschedule_erasing(review)
+            queue.request("retrain", review.scope, review_id=review.id)
+            self._note({"review": review.id})
+
+    def _owner(self, user: Any) -> Member:
+        """Someone who imports their own archive carries on as themselves, and so cannot vote twice."""
+        exporter_id = self.ids[Member].get(self.archive.manifest.exported_by)
+        owner = self.review.members.filter(id=exporter_id or 0, name=user.get_username()).first()
+        owner = owner or Member(review=self.review, name=user.get_username())
+        owner.user, owner.role, owner.removed = user, Role.OWNER, None
+        owner.save()
+        return owner
+
+    def _note(self, result: dict[str, int]) -> None:
+        self.run.job.result = result
+        self.run.renew(result=result)
+
+    def _batches(self, table: Table) -> Iterator[list[dict[str, Any]]]:
+        """A batch ends before a row that undoes one of its rows, which has no new id yet."""
+        batch: dict[int, dict[str, Any]] = {}
+        for row in self.archive.rows(table):
+            if len(batch) == BATCH_SIZE or row.get("undoes") in batch:
+                yield list(batch.values())
+                batch = {}
+            batch[row["id"]] = row
+        if batch:
+            yield list(batch.values())
+
+    def _object(self, table: Table, row: dict[str, Any]) -> Any:
+        values = {"review_id": self.review.id} if table.to_review == "review" else {}
+        for field in table.fields:
+            if field.primary_key or field.name not in row:
+                continue
+            value = row[field.name]
+            if field.name == "duplicate_of" and value is not None:
+                self.merges.append((value, row["id"]))
+            elif field.is_relation and value is not None:
+                values[field.attname] = self._new_id(field.related_model, value)
+            else:
+                values[field.attname] = value
+        new = table.model(**values)
+        if isinstance(new, Citation):
+            update_derived_fields(new)
+        elif isinstance(new, Event):
+            for key, model in IDS_IN_EVENTS.items():
+                if isinstance(new.detail.get(key), int):
+                    new.detail[key] = self.ids[model].get(new.detail[key])
+        return new
+
+    def _new_id(self, model: Any, old_id: int) -> int:
+        if old_id not in self.ids[model]:
+            raise Damaged(f"it refers to {model._meta.verbose_name} {old_id}, which it does not hold")
+        return self.ids[model][old_id]

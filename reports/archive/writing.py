@@ -1,0 +1,114 @@
+"""Writing a review's archive, as it stood at one moment, while its team goes on screening."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+from functools import partial
+from typing import IO, Any
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from citesift import __version__
+from reports.archive.tables import FILES, FORMAT, FORMAT_VERSION, MANIFEST, REVIEW, STATUSES, TABLES
+from reviews.batches import BATCH_SIZE
+from reviews.changes import locked, log
+from reviews.models import Import, Member, Review
+from screening.blinding import log_unblinding, visible_votes
+from screening.models import Stage, Status, Vote
+from screening.standings import standings
+
+BLOCK_BYTES = 2**20
+
+
+def write_archive(owner: Member, file: IO[bytes], with_pdfs: bool = True) -> None:
+    review = owner.review
+    _log_export(owner)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        listed = {}
+        with _one_moment():
+            for table in (REVIEW, *TABLES):
+                rows = _rows(table.rows(review), [field.name for field in table.fields])
+                listed[table.file] = _add(archive, table.file, _lines(rows))
+            listed[STATUSES] = _add(archive, STATUSES, _lines(_statuses(review)))
+            uploads = set(review.imports.exclude(state=Import.State.PENDING).values_list("sha256", flat=True))
+            if with_pdfs:
+                uploads |= set(review.full_texts.exclude(pdf_sha256="").values_list("pdf_sha256", flat=True))
+        for sha256 in sorted(uploads):
+            # The decisions are worth keeping even where the server has lost a file.
+            with suppress(FileNotFoundError), (review.upload_folder / sha256).open("rb") as upload:
+                listed[FILES + sha256] = _add(archive, FILES + sha256, iter(partial(upload.read, BLOCK_BYTES), b""))
+        manifest = {
+            "format": FORMAT,
+            "format_version": FORMAT_VERSION,
+            "software_version": __version__,
+            "created": timezone.now().isoformat(),
+            "exported_by": owner.id,
+            "sha256": listed,
+        }
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+
+
+def hides_votes_from(member: Member) -> bool:
+    """Whether an archive would show this member votes that the pages hide."""
+    pending = Vote.objects.filter(standing__review=member.review, standing__status=Status.AWAITING)
+    return pending.exclude(id__in=visible_votes(member).values("id")).exists()
+
+
+def _log_export(owner: Member) -> None:
+    with locked(owner.review):
+        if hides_votes_from(owner):
+            log_unblinding(owner, "Exported an archive, which holds the pending votes.")
+        else:
+            log(owner, "review.archived", "Exported an archive.")
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Reads from one snapshot. Django's own transaction would take SQLite's write lock."""
+    if connection.in_atomic_block:
+        yield
+        return
+    begin = "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+    with connection.cursor() as cursor:
+        cursor.execute(begin)
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _rows(rows: QuerySet, columns: list[str]) -> Iterator[dict[str, Any]]:
+    last_id = 0
+    while page := list(rows.filter(id__gt=last_id).order_by("id").values(*columns)[:BATCH_SIZE]):
+        yield from page
+        last_id = page[-1]["id"]
+
+
+def _statuses(review: Review) -> Iterator[dict[str, Any]]:
+    for stage in Stage.values:
+        rows = standings(review, stage).order_by("citation")
+        yield from rows.values("citation", "stage", "status", "reason")
+
+
+def _lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    # Sorted, since PostgreSQL does not keep the order of a JSON object's keys.
+    encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True, default=_iso).encode
+    return (f"{encode(row)}\n".encode() for row in rows)
+
+
+def _iso(moment: date) -> str:
+    return moment.isoformat()
+
+
+def _add(archive: zipfile.ZipFile, name: str, blocks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    with archive.open(name, "w", force_zip64=True) as entry:
+        for block in blocks:
+            digest.update(block)
+            entry.write(block)
+    return digest.hexdigest()

@@ -1,0 +1,64 @@
+"""The software, and the models that chose what the reviewers were shown."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from django.db.models import Count, Min
+
+from citesift import __version__
+from models_ml.catalog import RANKERS, RECIPES
+from reports.methods.prose import Notes, counted, listed, were
+from reviews.models import Review
+from screening.controls import earlier_labels
+from screening.models import Route, Shelf
+from screening.standings import standings
+
+DRAWS = {
+    Route.PILOT: "in a random pilot sample",
+    Route.RANDOM: "in random order",
+    Route.PROBE: "as random probes from across the ranking",
+    Route.AUDIT: "in random audit samples",
+}
+
+
+def describe(review: Review, notes: Notes) -> Iterator[str]:
+    read = standings(review).exclude(first_serving=None)
+    served = review.servings.filter(id__in=read.values("first_serving"))
+    versions = served.exclude(ranking=None).values_list("ranking__version").annotate(first=Min("place"))
+    named = [version for version, _ in versions.order_by("first")] or [
+        review.rankings.order_by("id").values_list("version", flat=True).last() or __version__
+    ]
+    yield f"Titles and abstracts were screened in Citesift, version{'s' * (len(named) > 1)} {listed(named)}."
+
+    ranked = served.filter(route=Route.RANKED)
+    models = ranked.filter(ranking__basis="labels").values_list("ranking__ranker", "ranking__encoder")
+    uses = list(models.annotate(records=Count("id"), first=Min("place")).order_by("first"))
+    if uses:
+        chosen = (f"{counted(n, 'record')} by {_model(*model, notes)}" for *model, n, _ in uses)
+        yield (
+            "A classifier that was retrained on the reviewers' decisions presented the records likeliest "
+            f"to be included first, and made no decisions itself; it chose {listed(chosen)}."
+        )
+    if earlier := len(earlier_labels(review.id)):
+        yield f"It was also given {counted(earlier, 'labelled record')} from an earlier phase."
+    if served.exclude(shelf=Shelf.ALL).exists():
+        yield "Records with and without an abstract were ranked as separate lists."
+
+    routes = Counter(dict(served.values_list("route").annotate(Count("id"))))
+    others = {
+        "by similarity to the review question": ranked.filter(ranking__basis="question").count(),
+        **{how: routes[route] for route, how in DRAWS.items()},
+    }
+    if total := sum(others.values()):
+        ways = listed(f"{count:,} {how}" for how, count in others.items() if count)
+        opening = "A further" if uses else "In all,"
+        yield f"{opening} {counted(total, 'record')} {were(total)} presented: {ways}."
+
+
+def _model(ranker: str, encoder: str, notes: Notes) -> str:
+    name = f"the “{RANKERS[ranker].title if ranker in RANKERS else ranker}” ranker"
+    if ranker == "mcnamee" or ranker in RECIPES:
+        name += f" {notes.cite('ctrl' if ranker in RECIPES else ranker)}"
+    if encoder:
+        return f"{name} with the sentence encoder {encoder} {notes.cite('sentences')}"
+    return f"{name} without a sentence encoder"

@@ -1,0 +1,136 @@
+"""The stopping rule and its history, what was left unread, and what that says about recall."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from django.db.models.functions import Coalesce
+
+from citesift.templatetags.figures import percent, percent_up
+from reports.methods.prose import Notes, counted, day, target, were
+from reports.methods.reviewers import READ_HERE
+from reports.prisma import Flow
+from reviews.models import Review, StoppingRule
+from screening import samples, updates
+from screening.models import RecallReport, Route, Stage
+from screening.progress import count, latest_report
+
+RULE_SETTINGS = ("stopping_rule", "recall_target")
+
+
+def describe(review: Review, flow: Flow, notes: Notes) -> Iterator[str]:
+    yield from _rule_history(review, notes)
+    yield from _stops(review)
+    counts = count(review)
+    unread = counts.unread + counts.bulk_excluded
+    so_far = "[So far]" if flow.both.awaiting_screening else "In total,"
+    yield (
+        f"{so_far} {counts.screened:,} of {counted(counts.citations, 'record')} {were(counts.screened)} "
+        f"screened, {counts.included:,} passed screening and {unread:,} {were(unread)} not read."
+    )
+    if flow.both.automation:
+        yield (
+            f"The {flow.both.automation:,} left unread at the stop {were(flow.both.automation)} counted as "
+            "marked ineligible by automation tools, not as excluded by a reviewer."
+        )
+    report = latest_report(review)
+    if unread and counts.screened and (report is None or report.revision != review.revision):
+        notes.gaps.append("Recall is being worked out from the latest decisions. Reload in a moment.")
+    statements = [*_statements(review, report, notes), *_audits(review)] if unread else []
+    yield from statements
+    if statements:
+        yield (
+            "Recall here is the share found of the records that these reviewers would have included, among "
+            "those that the searches retrieved."
+        )
+    yield from _updates(review)
+
+
+def _rule_history(review: Review, notes: Notes) -> Iterator[str]:
+    decisions = review.decisions.filter(stage=Stage.ABSTRACT, origin__in=READ_HERE)
+    first = decisions.order_by("id").first()
+    states = list(_rules(review))
+    planned = [rule for moment, rule in states if first is None or moment <= first.created][-1:]
+    for rule in planned:
+        yield f"The stopping rule set before screening began was {_rule(rule, notes)}."
+    for moment, rule in states:
+        if first and moment > first.created:
+            read = decisions.filter(created__lt=moment).values(of=Coalesce("citation__duplicate_of", "citation"))
+            when = f"On {day(moment)}, with {counted(read.distinct().count(), 'record')} read"
+            yield f"{when}, the rule was changed to: {_rule(rule, notes)}."
+
+
+def _rules(review: Review) -> Iterator[tuple[datetime, dict[str, Any]]]:
+    """The rule after each change to it."""
+    rule: dict[str, Any] = {}
+    for event in review.events.filter(action__in=["review.created", "settings.changed"]).order_by("id"):
+        is_first = event.action == "review.created"
+        values = {name: event.detail[name] for name in RULE_SETTINGS if name in event.detail}
+        if values:
+            rule = rule | (values if is_first else {name: new for name, (_, new) in values.items()})
+            yield event.created, rule
+
+
+def _rule(rule: dict[str, Any], notes: Notes) -> str:
+    if rule["stopping_rule"] == StoppingRule.EVERYTHING:
+        return "to read every record"
+    aim = target(rule["recall_target"])
+    if rule["stopping_rule"] == StoppingRule.FORECAST:
+        return f"to stop once Citesift's forecast made a recall below {aim} unlikely"
+    return f"to stop once a hypergeometric test {notes.cite('test')} rejected a recall below {aim} at p < 0.05"
+
+
+def _stops(review: Review) -> Iterator[str]:
+    stops = list(review.stops.select_related("report").order_by("id"))
+    for stop in stops:
+        outcome = "with the rule met" if stop.rule_met else "although the rule was not met"
+        reason = f" (reason given: “{' '.join(stop.reason.split())}”)" if stop.reason else ""
+        resumed = "" if stop is stops[-1] and review.stopped else ", and was later resumed"
+        read = counted(stop.report.read, "record")
+        yield f"Screening was stopped on {day(stop.created)} after {read}, {outcome}{reason}{resumed}."
+
+
+def _statements(review: Review, report: RecallReport | None, notes: Notes) -> Iterator[str]:
+    if report and report.test:
+        yield (
+            f"The hypergeometric test {notes.cite('test')} supports a recall of at least "
+            f"{percent(report.test['supported'])} (p < 0.05), assuming that the order of reading was no worse "
+            "than random; it does not correct for repeated testing."
+        )
+    by_forecast = any(rule["stopping_rule"] == StoppingRule.FORECAST for _, rule in _rules(review))
+    if report and (forecast := report.forecast) and (by_forecast or not forecast["caveats"]):
+        yield (
+            f"Citesift's forecast puts recall at {percent(forecast['estimate'])} (90% interval "
+            f"{percent(forecast['low'])} to {percent_up(forecast['high'])}), assuming that this review "
+            "behaves like the reviews on which the forecast was fitted."
+        )
+        yield from forecast["caveats"]
+
+
+def _audits(review: Review) -> Iterator[str]:
+    """All of them: to report only the one that passed would overstate recall."""
+    for audit in review.samples.filter(route=Route.AUDIT).order_by("id"):
+        result = samples.audit_result(audit)
+        drawn = f"An audit of {audit.size:,} records, drawn at random from {audit.drawn_from:,} unread,"
+        if result.bound:
+            yield (
+                f"{drawn} found {result.included:,} to include, which shows a recall of at least "
+                f"{percent(result.bound.recall_at_least)} (exact one-sided bound, "
+                f"{target(1 - (audit.alpha or 0))} confidence) without any assumption about the ranking."
+            )
+        elif result.outdated:
+            yield f"{drawn} found {result.included:,} to include; the pool has changed since."
+        else:
+            yield f"{drawn} was not completed."
+
+
+def _updates(review: Review) -> Iterator[str]:
+    for search in updates.searches(review):
+        if search.number and search.records:
+            parts = [f"added {counted(search.new, 'new record')}"]
+            if report := search.report:
+                parts[0] += f", of which {report.read:,} {were(report.read)} read and {report.found:,} passed"
+                if report.unread and report.test:
+                    supported = percent(report.test["supported"])
+                    parts.append(f"for these alone the test supports a recall of at least {supported}")
+            yield f"Search update {search.number} {'; '.join(parts)}."

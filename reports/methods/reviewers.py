@@ -1,0 +1,114 @@
+"""Who read what, how independently, and how well they agreed. Only completed citations count."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from reports.methods.prose import Notes, counted, day, listed, people, were
+from reports.prisma import Flow
+from reviews.models import Review
+from screening.agreement import agreement
+from screening.models import Origin, Stage, Status, Vote
+from screening.standings import standings
+
+READ_HERE = (Origin.SERVED, Origin.HAND)
+
+
+def describe_abstracts(review: Review, notes: Notes) -> Iterator[str]:
+    yield from _voting(review, Stage.ABSTRACT, "record", notes)
+    votes = Vote.objects.filter(standing__in=standings(review).exclude(status=Status.AWAITING))
+    imported = votes.filter(decision__origin=Origin.IMPORTED).values("standing").distinct().count()
+    if imported:
+        yield f"Decisions on {counted(imported, 'record')} were imported from earlier screening."
+    in_bulk = Counter(votes.filter(decision__origin=Origin.BULK).values_list("verdict", flat=True))
+    if acts := [f"{n:,} {were(n)} {verdict}d" for verdict, n in sorted(in_bulk.items())]:
+        yield f"Of the records that nobody had read, {listed(acts)} in bulk."
+    versions = review.decisions.filter(origin__in=READ_HERE).values("criteria")
+    if revised := list(review.criteria.filter(id__in=versions).order_by("version"))[1:]:
+        days = dict.fromkeys(day(criteria.created) for criteria in revised)
+        yield f"The eligibility criteria were revised during screening, on {listed(days)}."
+
+
+def describe_full_texts(review: Review, flow: Flow, notes: Notes) -> Iterator[str]:
+    both = flow.both
+    if both.sought == both.awaiting_retrieval:
+        return
+    waiting = both.awaiting_retrieval + both.awaiting_assessment
+    yield (
+        f"Of {counted(both.sought, 'report')} sought, {both.not_retrieved:,} could not be retrieved and "
+        f"{both.assessed:,} {were(both.assessed)} assessed in full text"
+        + (f"; {waiting:,} [still pending]." if waiting else ".")
+    )
+    yield from _voting(review, Stage.FULL_TEXT, "report", notes)
+    if both.assessed:
+        yield (
+            f"Assessment excluded {counted(both.reports_excluded, 'report')} and included "
+            f"{counted(flow.new.studies, 'study', 'studies')} in {counted(flow.new.reports, 'report')}."
+        )
+
+
+def _voting(review: Review, stage: str, noun: str, notes: Notes) -> Iterator[str]:
+    complete = standings(review, stage).exclude(status=Status.AWAITING)
+    votes = Vote.objects.filter(standing__in=complete, decision__origin__in=READ_HERE)
+    voters, resolvers = defaultdict(set), {}
+    for standing, member, final in votes.order_by("decision").values_list("standing", "member", "final"):
+        if final:
+            resolvers[standing] = member
+        else:
+            voters[standing].add(member)
+    if not voters:
+        return
+    team, sizes = len(set().union(*voters.values())), Counter(map(len, voters.values()))
+    read = f"{people(team).capitalize()} read {counted(len(voters), noun)}"
+    if team == 1:
+        yield f"{read}."
+    elif len(sizes) == 1:
+        yield f"{read}, each {noun} being read by {people(*sizes)}."
+    else:
+        shares = (f"{n:,} read by {people(size)}" for size, n in sorted(sizes.items(), reverse=True))
+        yield f"{read}: {listed(shares)}."
+    if max(sizes) > 1:
+        yield _independence(review, stage, noun)
+        yield from _agreement(review, stage, noun, notes)
+    if resolvers:
+        third = sum(member not in voters[standing] for standing, member in resolvers.items())
+        by_whom = f", {third:,} of them from a reviewer who had not voted on it" if third else ""
+        yield f"After a conflict or a “maybe”, {counted(len(resolvers), noun)} received a final decision{by_whom}."
+
+
+def _independence(review: Review, stage: str, noun: str) -> str:
+    votes = review.decisions.filter(stage=stage, origin__in=READ_HERE, final=False).order_by("id")
+    start, end = votes[0].created, votes.reverse()[0].created
+    events = list(review.events.filter(action__in=["review.blinded", "review.unblinded"]).order_by("id"))
+    exceptions, blind = [], review.blinded
+    shown_until = None
+    # From the present backwards. While votes are hidden, an unblinding is an export that held them.
+    for event in reversed(events):
+        if event.action == "review.blinded":
+            blind, shown_until = False, event.created
+            continue
+        if not blind and event.created <= end and (shown_until is None or shown_until >= start):
+            if event.created <= start and (shown_until is None or shown_until >= end):
+                break
+            until = f"to {day(shown_until)}" if shown_until else "onwards"
+            exceptions.append(f"were visible to the team from {day(event.created)} {until}")
+        elif blind and event.detail.get("pending", 1) and start <= event.created <= end:
+            exceptions.append(f"were exported by an owner on {day(event.created)}")
+        blind = True
+    if not blind and (shown_until is None or shown_until >= start):
+        return "Reviewers could see each other's votes before voting."
+    hidden = f"Reviewers voted independently, blind to each other's votes until a {noun} had all of them"
+    if exceptions:
+        return f"{hidden}, except that pending votes {listed(dict.fromkeys(reversed(exceptions)))}."
+    return f"{hidden}."
+
+
+def _agreement(review: Review, stage: str, noun: str, notes: Notes) -> Iterator[str]:
+    if (found := agreement(review, stage)) is None:
+        return
+    statistic = ""
+    if len(found.pairs) == 1 and found.pairs[0].kappa is not None:
+        statistic = f" (Cohen's kappa {found.pairs[0].kappa:.2f} {notes.cite('kappa')})"
+    elif found.alpha is not None:
+        statistic = f" (Krippendorff's alpha {found.alpha:.2f} {notes.cite('alpha')})"
+    agreed = found.citations - len(found.differing_ids)
+    yield f"Their first votes agreed on {agreed:,} of {counted(found.citations, noun)}{statistic}."
