@@ -43,6 +43,15 @@ class Errors(NamedTuple):
     missed: int  # surplus records left
 
 
+class Score(NamedTuple):
+    records: int
+    duplicates: int
+    false_merges: int
+    missed: int
+    doubtful: int
+    seconds: float
+
+
 def count_errors(found: Sequence[Hashable], truth: Sequence[Hashable]) -> Errors:
     pieces = len(set(zip(found, truth, strict=True)))
     return Errors(pieces - len(set(found)), pieces - len(set(truth)))
@@ -53,13 +62,13 @@ def _clusters(path: Path) -> list[str]:
         return [row["cluster"] for row in csv.DictReader(file)]
 
 
-def _measure(path: Path) -> list[float]:
+def measure(path: Path) -> Score:
     truth = _clusters(path)
     start = time.process_time()
     matches = find_duplicates([fingerprint(e if isinstance(e, Record) else Record()) for e in read(path)])
     seconds = time.process_time() - start
     duplicates = len(truth) - len(set(truth))
-    return [len(truth), duplicates, *count_errors(matches.clusters, truth), len(matches.doubtful), seconds]
+    return Score(len(truth), duplicates, *count_errors(matches.clusters, truth), len(matches.doubtful), seconds)
 
 
 def _print_row(name: str, row: Sequence[float]) -> None:
@@ -89,7 +98,7 @@ def main() -> None:
     print("| Set | Records | Duplicates | Removed | Missed | False merges | Doubtful pairs | CPU s |")
     rows = []
     for path in sorted(SIDE_BY_SIDE.parent.glob("*.csv.gz")):
-        rows.append(_measure(path))
+        rows.append(measure(path))
         _print_row(path.name.removesuffix(".csv.gz"), rows[-1])
     _print_row("all", [sum(column) for column in zip(*rows, strict=True)])
     print("\n| On cardiac, start to exit | Wall s | CPU s | Missed | False merges |")

@@ -11,6 +11,8 @@ _EXPONENT = re.compile(r"\d(?:[.,]\d{1,15})?[eE]\+0?\d")
 _PMID = re.compile(r"(?:pubmed|pmid|medline|https?://\S*pubmed\S*/)?[: ]*([1-9][0-9]{0,8})/?", re.I)
 _PAGE_DASH = re.compile(r" ?[-‐‑‒–—−]+ ?")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[ -]?)+|[A-Z]{1,3}")
+_QUOTED = "'[^']*'|\"[^\"]*\""
+_LIST = re.compile(rf"\[(?:(?:{_QUOTED}),? ?)+\]")
 _ENDS_IN_INITIALS = re.compile(r" (?:[A-Z]\.?-?){1,4}$")
 
 # The first phrase that a publication type holds decides.
@@ -100,12 +102,21 @@ def split_at(separator: str, text: str) -> list[str]:
     return [item for part in text.split(separator) if (item := part.strip())]
 
 
+def _list_items(text: str) -> list[str]:
+    """The items of a list as pandas and ASReview write it: ['a', "b's"]."""
+    if text == "[]":
+        return [""]
+    return [item[1:-1] for item in re.findall(_QUOTED, text)] if _LIST.fullmatch(text) else []
+
+
 def split_keywords(text: str) -> list[str]:
-    return split_at(";" if ";" in text else ",", text)
+    return _list_items(text) or split_at(";" if ";" in text else ",", text)
 
 
 def split_authors(text: str) -> list[str]:
     """The names in one cell, which databases part with semicolons, "and" or commas."""
+    if listed := _list_items(text):
+        return listed
     if ";" in text:
         return split_at(";", text)
     if " and " in text:

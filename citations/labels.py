@@ -20,6 +20,7 @@ _MARK = re.compile(
     r"(?:<p>)?ASReview_(?P<asreview>relevant|irrelevant|not_seen)(?:</p>)?"
     r"|RAYYAN-INCLUSION: ?\{(?P<rayyan>[^{}]*)\}"
     r"|RAYYAN-EXCLUSION-REASONS:[^|]*"
+    r"|^Exclusion reason: (?P<covidence>[^;]*);?"
     rf"|^{OWN_NOTE} {DECISION_COLUMN}: (?P<own>.*)"
     rf"|^{OWN_NOTE} [^:]{{1,200}}: .*"
 )
@@ -37,9 +38,8 @@ def take_labels(notes: list[str]) -> tuple[list[str], dict[str, Verdict]]:
     labels: dict[str, Verdict] = {}
     for note in notes:
         for mark in _MARK.finditer(note):
-            votes = _RAYYAN_VOTE.findall(mark["rayyan"] or "") or [
-                ("", mark["asreview"] or mark["own"] or "")
-            ]
+            unnamed = mark["asreview"] or mark["own"] or ("exclude" if mark["covidence"] else "")
+            votes = _RAYYAN_VOTE.findall(mark["rayyan"] or "") or [("", unnamed)]
             labels |= {reviewer: verdict for reviewer, word in votes if (verdict := parse_verdict(word))}
         rest, marks = _MARK.subn("", note)
         if marks:

@@ -23,9 +23,7 @@ class Record:
     kind: str = ""  # a RIS reference type, such as JOUR
     notes: list[str] = field(default_factory=list)
     extra: dict[str, list[str]] = field(default_factory=dict)  # RIS tags that have no field here
-    labels: dict[str, Verdict] = field(
-        default_factory=dict
-    )  # the file's decisions by reviewer; "" is unnamed
+    labels: dict[str, Verdict] = field(default_factory=dict)  # decisions by reviewer; "" is unnamed
     place: str = field(default="", compare=False)  # such as "line 12"
 
 

@@ -21,7 +21,7 @@ from citations.record import Record, Skipped
 
 __all__ = ["MAPPABLE_FIELDS", "read"]
 
-MAPPABLE_FIELDS = tuple(field for field in FIELDS if field != "last_page")
+MAPPABLE_FIELDS = tuple(field for field in FIELDS if field not in ("last_page", "citation"))
 _HEAD_CHARS = 2**18
 _PROGRESS_STEP = 0.002
 

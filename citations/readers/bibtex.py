@@ -14,13 +14,15 @@ from citations.record import Skipped
 
 ENTRY_START = re.compile(r"(?:^|(?<=\})|(?<=\},))[ \t]{0,40}@([A-Za-z][A-Za-z ]{0,40})[{(]", re.M)
 _FIELD_NAME = re.compile(r"(?<![\w-])([A-Za-z][\w-]*)\s*=\s*")
+_ENTRY_END = re.compile(r"[\s,]*+[})][ \t]*+(?:\n|\Z)(?!\s*+[\w-]+\s*+=)")
+_OTHER_FORMAT = re.compile(r"^(?:TY  - \w{1,10}|PMID- \d{1,9}|PT [A-Z]$|%0 [A-Z].{0,30})", re.M)
 _BARE_VALUE = re.compile(r"[^\s,#{}()]*")
 _JOIN = re.compile(r"\s*#\s*")
 _DELIMITER = re.compile(r'\\.|[{}"]')
 _FIELD_END = re.compile(r'[}"][ \t]*,?[ \t]*\n(?=\s{0,80}(?:[\w-]+\s*=\s*[{"\w]|\}\s*\Z))')
 _NAME_BREAK = re.compile(r"\\.|[{}]|\sand\s", re.I)
 _LATEX = re.compile(
-    r"""\\(?P<accent>['`^"~=.]|[cuvHkr](?=[ {]))\s?\{?(?P<letter>\\[ij]\b|[A-Za-z])"""
+    r"""\\(?P<accent>['`^"~=.]|[cuvHkr](?=[ {]))\s?\{?(?P<letter>\\[ij]\b ?|[A-Za-z])"""
     r"|\\(?P<macro>[A-Za-z]+)(?:\{\})?|\\(?P<escaped>.)|\$(?P<maths>[\\^_][^$]{0,80})\$|[{}]"
 )
 _ACCENTS = dict(
@@ -67,7 +69,7 @@ def read_bibtex(text: TextIO) -> Iterator[Entry]:
         if kind in ("comment", "preamble"):
             continue
         try:
-            fields = dict(_fields(body, strings))
+            fields, end = _fields(body, strings)
         except ValueError as error:
             yield Skipped(place, str(error))
             continue
@@ -75,18 +77,27 @@ def read_bibtex(text: TextIO) -> Iterator[Entry]:
             strings |= fields
         else:
             yield build(_tags(kind, fields), place)
+        for found in _OTHER_FORMAT.finditer(body, end):
+            place = f"after the entry at line {line}"
+            yield Skipped(place, f"It is not BibTeX ({found[0].strip()}). Import each format apart.")
 
 
-def _fields(body: str, strings: dict[str, str]) -> Iterator[tuple[str, str]]:
+def _fields(body: str, strings: dict[str, str]) -> tuple[dict[str, str], int]:
+    """An entry's fields, and where the last one ends."""
+    fields: dict[str, str] = {}
     position = 0
-    while name := _FIELD_NAME.search(body, position):
+    while not _ENTRY_END.match(body, position) and (name := _FIELD_NAME.search(body, position)):
         value, position = _part(body, name.end(), strings)
         while join := _JOIN.match(body, position):
             part, position = _part(body, join.end(), strings)
             value += part
             if len(value) > limits.MAX_FIELD_CHARS:  # @string macros can double one another
                 raise ValueError(f"One of its fields is longer than {limits.MAX_FIELD_CHARS:,} characters.")
-        yield name[1].lower(), value
+        key = name[1].lower()
+        if key == "keywords" and key in fields:  # ScienceDirect gives each a field of its own
+            value = f"{fields.pop(key)[: limits.MAX_FIELD_CHARS]}; {value}"
+        fields[key] = fields.get(key) or value
+    return fields, position
 
 
 def _part(body: str, start: int, strings: dict[str, str]) -> tuple[str, int]:
@@ -149,7 +160,7 @@ def _plain(latex: str) -> str:
 
 def _replacement(found: re.Match[str]) -> str:
     if found["accent"]:
-        return unicodedata.normalize("NFC", found["letter"][-1] + _ACCENTS[found["accent"]])
+        return unicodedata.normalize("NFC", found["letter"].strip()[-1] + _ACCENTS[found["accent"]])
     if found["macro"]:
         return _symbol(found["macro"])
     if found["maths"]:

@@ -22,6 +22,7 @@ _NAMES = {
     "issue": "issue, journal issue, issue number, is, number",
     "pages": "pages, page range, pagination, start page, page start, first page, bp, other pages",
     "last_page": "end page, page end, last page, ep, other pages",
+    "citation": "citation",
     "doi": "doi, item doi, di, do, doi link, doi url, digital object identifier",
     "pmid": "pmid, pubmed id, medline pmid, pm",
     "url": "url, link, study url, urls, links, ur, full text link, embase link, pdf link",
@@ -46,11 +47,19 @@ def _key(name: str) -> str:
 
 
 _KEYS = {field: [_key(name) for name in names.split(",")] for field, names in _NAMES.items()}
+_TITLE_NAMES = set(_NAMES["title"].split(", "))
 _ALL_KEYS = {key for keys in _KEYS.values() for key in keys}
 
 
 def is_known(name: str) -> bool:
     return len(name) <= _LONGEST_NAME and _key(name) in _ALL_KEYS
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether a row amid the data names the columns anew. Quick for rows that do not."""
+    if _TITLE_NAMES.isdisjoint(map(str.lower, cells)):
+        return False
+    return len(recognise(cells)) >= max(2, min(3, len(cells)))
 
 
 def recognise(header: Sequence[str]) -> dict[str, list[int]]:

@@ -62,6 +62,8 @@ class _Rows:
         self.lines, self.separator, self.width = lines, separator, width
         self.returned: deque[tuple[int, str]] = deque()
         self.taken: list[tuple[int, str]] = []  # the lines of the current row
+        # Not "cough, fever", "1,000" or the tab that indents a paragraph.
+        self.bare_separator = re.compile(rf"(?<!\n){re.escape(separator)}(?![ \n]|(?<=\d.)\d{{1,3}}[ %).])")
         end = rf"(?={re.escape(separator)}|\Z)"
         proper, bare = rf' *"((?:[^"]++|"")*+)" *{end}', rf"([^{re.escape(separator)}]*)"
         # A quotation mark is either plain text, or wraps a cell in which other such marks were not doubled.
@@ -113,14 +115,20 @@ class _Rows:
         if len(self.taken) > 1 and self._swallows_rows(cells):
             return False
         # In a table of two columns, Embase's fields by row run on to the right.
-        return not any(map(str.strip, cells[self.width :])) or cells[0].isupper() and self.width == 2
+        return not any(map(str.strip, cells[self.width :])) or (cells[0].isupper() and self.width == 2)
 
     def _swallows_rows(self, cells: list[str]) -> bool:
         """Whether a quoted cell of several lines is better explained as whole rows."""
         lines = [line for _, line in self.taken if line.strip()]
-        if self.width == 1 or not all(self._split_to_width(line) for line in lines[1:]):
+        if self.width == 1:
             return False
-        return len(cells) != self.width or self._split_to_width(lines[0]) is not None
+        if len(cells) != self.width:
+            return all(self._split_to_width(line) for line in lines[1:])
+        # The row is valid as it stands, so only separators that prose would not hold speak against it.
+        inside = sum(len(self.bare_separator.findall(cell)) for cell in cells if "\n" in cell)
+        if 2 * inside < (self.width - 1) * (len(lines) - 1):
+            return False
+        return bool(self._split_to_width(lines[0]) and self._split_to_width(lines[-1]))
 
     def _mend(self) -> list[str] | None:
         """The row that begins on the first line taken. Lines that are no part of it are returned."""

@@ -2,20 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TextIO
 
 from citations.errors import ReadError
 from citations.readers.bibtex import ENTRY_START, read_bibtex
 from citations.readers.delimited import best_header
-from citations.readers.endnote import read_endnote_text, read_endnote_xml
+from citations.readers.endnote import ENDNOTE_TEXT, read_endnote_xml
 from citations.readers.entry import Entry
-from citations.readers.medline import read_medline
+from citations.readers.medline import MEDLINE
 from citations.readers.pubmed_xml import read_pubmed_xml
-from citations.readers.ris import read_ris
+from citations.readers.ris import RIS
 from citations.readers.table import HEAD_ROWS
-from citations.readers.web_of_science import read_web_of_science
+from citations.readers.tagged import Syntax, read_tagged
+from citations.readers.web_of_science import WEB_OF_SCIENCE
 
 Reader = Callable[[TextIO], Iterator[Entry]]
+
+
+def _tagged(syntax: Syntax) -> Reader:
+    return partial(read_tagged, first=syntax, syntaxes=(RIS, MEDLINE, WEB_OF_SCIENCE, ENDNOTE_TEXT))
+
 
 _EXPORT_AGAIN = "Export the references from the database or reference manager as RIS."
 _REFUSED_STARTS = {
@@ -41,10 +48,10 @@ _MARKUP = re.compile(r"\s*<[?!A-Za-z]")
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _WEB_PAGE = re.compile(r"<(?:!doctype html|html|body|table)\b", re.I)
 _SIGNS: dict[Reader, re.Pattern[str]] = {
-    read_ris: re.compile(r"^[ \t]*(?:TY[ \t\xa0]+[-–] *\w*|ER  -)[ \t\xa0]*$|^TY  - ", re.M | re.I),
-    read_medline: re.compile(r"^(?:PMID- ?\d|OWN - |FAU - )", re.M),
-    read_web_of_science: re.compile(r"^(?:VR 1\.0|PT [A-Z]) *$", re.M),
-    read_endnote_text: re.compile(r"^%[0T] \S", re.M),
+    _tagged(RIS): re.compile(r"^[ \t]*(?:TY[ \t\xa0]+[-–] *\w*|ER  -)[ \t\xa0]*$|^TY  - ", re.M | re.I),
+    _tagged(MEDLINE): re.compile(r"^(?:PMID- ?\d|OWN - |FAU - )", re.M),
+    _tagged(WEB_OF_SCIENCE): re.compile(r"^(?:VR 1\.0|PT [A-Z]) *$", re.M),
+    _tagged(ENDNOTE_TEXT): re.compile(r"^%[0T] \S", re.M),
     read_bibtex: ENTRY_START,
 }
 _RIS_TITLE = re.compile(r"^T[I1]  - ", re.M)
@@ -74,7 +81,7 @@ def find_reader(head: str) -> Reader | None:
         raise ReadError(f"it is JSON, which Citesift does not read. {_EXPORT_AGAIN}")
     starts = {reader: found.start() for reader, sign in _SIGNS.items() if (found := sign.search(head))}
     if not starts and (found := _RIS_TITLE.search(head)):
-        starts = {read_ris: found.start()}
+        starts = {_tagged(RIS): found.start()}
     if not starts:
         return None
     reader = min(starts, key=starts.__getitem__)

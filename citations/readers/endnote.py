@@ -6,8 +6,8 @@ from typing import TextIO
 from xml.etree.ElementTree import Element
 
 from citations.fields import parse_kind, split_keywords
-from citations.readers.entry import Entry, Tags, build, translate
-from citations.readers.tagged import Draft, Syntax, read_tags
+from citations.readers.entry import Entry, Tags, translate
+from citations.readers.tagged import Draft, Syntax
 from citations.readers.xml_records import read_xml, texts
 
 _TAG = re.compile(r"%([!-~])(?:\s+(.*))?")
@@ -63,19 +63,28 @@ _RIS_PATHS = {
 }
 
 
-def read_endnote_text(text: TextIO) -> Iterator[Entry]:
-    syntax = Syntax(_parse, "0", None, titles=("T",), is_next_value=lambda tag, line: tag in "AKU")
-    for tags, place in read_tags(text, syntax):
-        ris = translate(tags, _RIS_TAGS)
-        if len(ris.get("KW", [])) == 1:
-            ris["KW"] = split_keywords(ris["KW"][0])
-        ris["TY"] = [parse_kind(" ".join(tags.get("0", [])))]
-        yield build(ris, place)
+def _to_ris(tags: Tags) -> Tags:
+    ris = translate(tags, _RIS_TAGS)
+    if len(ris.get("KW", [])) == 1:
+        ris["KW"] = split_keywords(ris["KW"][0])
+    ris["TY"] = [parse_kind(" ".join(tags.get("0", [])))]
+    return ris
 
 
 def _parse(line: str, draft: Draft) -> tuple[str, str] | None:
     found = _TAG.fullmatch(line)
     return (found[1], found[2] or "") if found else None
+
+
+ENDNOTE_TEXT = Syntax(
+    _parse,
+    _to_ris,
+    opening=re.compile(r"%[0T] \S"),
+    start="0",
+    end=None,
+    titles=("T",),
+    is_next_value=lambda tag, line: tag in "AKU",
+)
 
 
 def read_endnote_xml(text: TextIO) -> Iterator[Entry]:

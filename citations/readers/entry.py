@@ -15,6 +15,7 @@ _NO_ABSTRACT = re.compile(r"\[?no abstract(?: is)?(?: available)?\.?\]?", re.I)
 _PUBLISHER_NOTICE = re.compile(r"Copyright of .{1,300} is the property of ")
 _DOI_LINK = re.compile(r"(?:https?://(?:dx\.|www\.)?doi\.org/|doi: ?)?10\.\d{4}", re.I)
 _PUBMED_LINK = re.compile(r"https?://(?:pubmed\.ncbi\.nlm\.nih\.gov|www\.ncbi\.nlm\.nih\.gov/pubmed)/(\d+)")
+_OVID_MEDLINE_LINK = re.compile(r"https?://ovidsp\S{1,200}&D=(?:med\w{1,4}|prem|mesx)&\S{0,50}AN=(\d+)$")
 _PUBMED_NOTE = re.compile(r"(?:PMID: ?|PUBMED )(\d+)")
 # Where each database keeps the PubMed ID in RIS.
 _PMID_TAGS = {
@@ -84,12 +85,13 @@ def _items(values: list[str]) -> list[str]:
 
 
 def _take_abstract(tags: Tags) -> str:
-    parts = []
-    for part in dict.fromkeys(_take(tags, "AB", "N2")):
-        if _PUBLISHER_NOTICE.match(part):
-            tags.setdefault("N1", []).append(part)
-        elif not _NO_ABSTRACT.fullmatch(part):
-            parts.append(part)
+    parts: list[str] = []
+    while not parts and (values := _take(tags, "AB", "N2")):
+        for part in dict.fromkeys(values):
+            if _PUBLISHER_NOTICE.match(part):
+                tags.setdefault("N1", []).append(part)
+            elif not _NO_ABSTRACT.fullmatch(part):
+                parts.append(part)
     return " ".join(parts)
 
 
@@ -122,7 +124,7 @@ def _take_pmid(tags: Tags) -> str | None:
         name = _PMID_TAGS.get(database.lower().removesuffix("(r)"))
         if name in tags and (pmid := parse_pmid(tags[name][0])):
             return pmid
-    for name, pattern in (("C3", _PUBMED_NOTE), ("UR", _PUBMED_LINK)):
+    for name, pattern in (("C3", _PUBMED_NOTE), ("UR", _PUBMED_LINK), ("L2", _OVID_MEDLINE_LINK)):
         if name in tags and (found := pattern.match(tags[name][0])):
             return parse_pmid(found[1])
     return None

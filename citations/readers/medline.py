@@ -1,11 +1,9 @@
 """PubMed's own text format, also called MEDLINE or nbib."""
 
 import re
-from collections.abc import Iterator
-from typing import TextIO
 
-from citations.readers.entry import Entry, build, translate
-from citations.readers.tagged import Draft, Syntax, read_tags
+from citations.readers.entry import Tags, translate
+from citations.readers.tagged import Draft, Syntax
 
 _TAG = re.compile(r"(?=.{4}-|PMID)([A-Z][A-Z0-9]{1,3}) *-(?: (.*))?")
 _RIS_TAGS = {
@@ -28,17 +26,26 @@ _RIS_TAGS = {
 }
 
 
-def read_medline(text: TextIO) -> Iterator[Entry]:
-    syntax = Syntax(_parse, start="PMID", end=None, titles=("TI",), is_next_value=lambda tag, line: False)
-    for tags, place in read_tags(text, syntax):
-        ris = translate(tags, _RIS_TAGS)
-        identifiers = tags.get("LID", []) + tags.get("AID", [])
-        ris["DO"] = [value for value in identifiers if value.endswith("[doi]") or "doi.org/" in value][:1]
-        ris["KW"] = tags.get("MH", []) + tags.get("OT", [])
-        ris["TY"] = ["JOUR" if "BTI" not in tags else "CHAP" if "TI" in tags else "BOOK"]
-        yield build(ris, place)
+def _to_ris(tags: Tags) -> Tags:
+    ris = translate(tags, _RIS_TAGS)
+    identifiers = tags.get("LID", []) + tags.get("AID", [])
+    ris["DO"] = [value for value in identifiers if value.endswith("[doi]") or "doi.org/" in value][:1]
+    ris["KW"] = tags.get("MH", []) + tags.get("OT", [])
+    ris["TY"] = ["JOUR" if "BTI" not in tags else "CHAP" if "TI" in tags else "BOOK"]
+    return ris
 
 
 def _parse(line: str, draft: Draft) -> tuple[str, str] | None:
     found = _TAG.fullmatch(line)
     return (found[1], found[2] or "") if found else None
+
+
+MEDLINE = Syntax(
+    _parse,
+    _to_ris,
+    opening=re.compile(r"PMID- ?\d"),
+    start="PMID",
+    end=None,
+    titles=("TI",),
+    is_next_value=lambda tag, line: False,
+)

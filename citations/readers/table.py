@@ -6,9 +6,17 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from citations.errors import ReadError, UnclearColumns
-from citations.fields import clean, parse_doi, parse_kind, plain_number, split_authors, split_keywords
+from citations.fields import (
+    clean,
+    parse_doi,
+    parse_kind,
+    parse_year,
+    plain_number,
+    split_authors,
+    split_keywords,
+)
 from citations.labels import parse_verdict
-from citations.readers.columns import is_known, recognise
+from citations.readers.columns import is_header, is_known, recognise
 from citations.readers.entry import Entry, Tags, build
 from citations.record import Record, Skipped
 
@@ -31,6 +39,10 @@ _RIS_TAGS = {
 _MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"}
 _NUMBER_TAGS = {"PY", "VL", "IS", "SP", "EP", "PMID"}
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.I)
+# "J Small Trials. 2019 Mar 4;12(3):101-9."
+_PUBMED_CITATION = re.compile(
+    r"\. \d{4}[^;.]{0,20};(?P<VL>[^(:.]{1,30})(?:\((?P<IS>[^)]{1,30})\))?(?::(?P<SP>[\w-]+))?"
+)
 _NOT_A_NAME = re.compile(r"\d+|.{80,}", re.S)
 
 
@@ -59,7 +71,9 @@ def read_table(rows: Iterable[Row | Skipped], mapping: dict[str, int] | None) ->
     for row in chain(head[first:], rows):
         if isinstance(row, Skipped):
             yield row
-        elif row.cells != header:  # joined files repeat it
+        elif mapping is None and is_header(row.cells):  # of the next of several joined files
+            header, columns = row.cells, recognise(row.cells)
+        elif row.cells != header:
             yield _entry(row, columns)
 
 
@@ -130,6 +144,10 @@ def _tags(values: dict[str, list[str]]) -> Tags:
         tags.pop("EP", None)
     for tag in tags.keys() & _NUMBER_TAGS:
         tags[tag] = [plain_number(tags[tag][0])]
+    if "PY" in tags:
+        tags["PY"] = [str(parse_year(tags["PY"][0]) or "")]
+    if "citation" in values and (place := _PUBMED_CITATION.search(values["citation"][0])):
+        tags = {tag: [value] for tag, value in place.groupdict("").items()} | tags
     if "authors" in values:
         tags["AU"] = split_authors(clean(values["authors"][0]))
     if "keywords" in values:

@@ -1,6 +1,7 @@
 """Bytes as text, and text as lines or records, in flat memory."""
 
 import io
+import math
 import re
 from collections.abc import Iterator
 from typing import IO, TextIO
@@ -10,13 +11,16 @@ import charset_normalizer
 from citations import limits
 from citations.errors import ReadError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 2**18
 _LONGEST_MARKER = 200
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def open_text(file: IO[bytes]) -> TextIO:
-    match = charset_normalizer.from_bytes(_sample(file), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The library would rather garble UTF-8 that is rich in symbols, so it only says which encodings fit.
+    matches = charset_normalizer.from_bytes(_sample(file), cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise ReadError("it is not text in UTF-8, UTF-16 or Windows-1252. Export or save it again as UTF-8.")
     file.seek(0)
@@ -40,10 +44,10 @@ def too_long(line: int) -> ReadError:
 
 
 def without_marks(text: str) -> str:
-    """Text without NULs, the byte-order marks of joined files or a terminal's colours, which hide tags."""
+    """Text without what hides tags: NULs, the marks at the ends of joined files, a terminal's colours."""
     if "\x1b" in text:
         text = _COLOUR.sub("", text)
-    return text.replace("\ufeff", "").replace("\0", "")
+    return text.replace("\ufeff", "").replace("\0", "").replace("\x1a", "")
 
 
 def numbered_lines(text: TextIO) -> Iterator[tuple[int, str]]:

@@ -1,12 +1,10 @@
 """Web of Science's tagged text. Its tab-delimited files are tables."""
 
 import re
-from collections.abc import Iterator
-from typing import TextIO
 
 from citations.fields import parse_kind
-from citations.readers.entry import Entry, build, translate
-from citations.readers.tagged import Draft, Syntax, read_tags
+from citations.readers.entry import Tags, translate
+from citations.readers.tagged import Draft, Syntax
 
 _TAG = re.compile(r"([A-Z][A-Z0-9])(?: (.*))?")
 _FILE_TAGS = {"FN", "VR", "EF"}
@@ -32,13 +30,11 @@ _RIS_TAGS = {
 }
 
 
-def read_web_of_science(text: TextIO) -> Iterator[Entry]:
-    syntax = Syntax(_parse, "PT", "ER", titles=("TI",), is_next_value=lambda tag, line: tag in _NAME_TAGS)
-    for tags, place in read_tags(text, syntax):
-        ris = translate(tags, _RIS_TAGS)
-        ris["KW"] = tags.get("DE", []) + tags.get("ID", [])
-        ris["TY"] = [parse_kind(" ".join(tags.get("DT", [])))]
-        yield build(ris, place)
+def _to_ris(tags: Tags) -> Tags:
+    ris = translate(tags, _RIS_TAGS)
+    ris["KW"] = tags.get("DE", []) + tags.get("ID", [])
+    ris["TY"] = [parse_kind(" ".join(tags.get("DT", [])))]
+    return ris
 
 
 def _parse(line: str, draft: Draft) -> tuple[str, str] | None:
@@ -46,3 +42,14 @@ def _parse(line: str, draft: Draft) -> tuple[str, str] | None:
     if not found or found[1] in _FILE_TAGS or (found[1] == "ER" and found[2]):
         return None
     return found[1], found[2] or ""
+
+
+WEB_OF_SCIENCE = Syntax(
+    _parse,
+    _to_ris,
+    opening=re.compile(r"FN (?:Clarivate|Thomson|ISI)|PT [A-Z]$"),
+    start="PT",
+    end="ER",
+    titles=("TI",),
+    is_next_value=lambda tag, line: tag in _NAME_TAGS,
+)

@@ -43,3 +43,15 @@ def test_strings_that_double_one_another_are_stopped():
     found = entries(f'@string{{s0 = "ha"}}\n{strings}{BIBTEX}')
     assert "longer than" in found[0].reason
     assert [record.title for record in found[-2:]] == TITLES
+
+
+def test_an_entry_that_is_commented_out_lends_no_field_to_the_one_above():
+    (record,) = entries(
+        "@article{a,\n title = {Honey},\n}\n%@article{b,\n% title = {Zinc},\n% year = 1999\n%}\n"
+    )
+    assert (record.title, record.year) == ("Honey", None)
+
+
+def test_keywords_may_each_have_a_field():
+    (record,) = entries('@article{a,\ntitle = "Honey",\nkeywords = "cough",\nkeywords = "sleep"\n}\n')
+    assert record.keywords == ["cough", "sleep"]

@@ -26,7 +26,9 @@ OTHER_ABSTRACT = "Rinsing the nose twice a day sped healing after sinus surgery 
 NO_PLACE = {"volume": "", "issue": "", "pages": ""}
 SAME = {
     "an exact copy": {},
-    "capitals and a full stop": {"title": "HONEY AND BETA-AGONISTS FOR NIGHT COUGH IN CHILDREN - A RANDOMISED TRIAL."},
+    "capitals and a full stop": {
+        "title": "HONEY AND BETA-AGONISTS FOR NIGHT COUGH IN CHILDREN - A RANDOMISED TRIAL."
+    },
     "markup": {"title": PAPER.title.replace("and", "&amp;").replace("night", "<i>night</i>")},
     "an indexer's remarks": {"title": f"[{PAPER.title}]. [German] [45 refs]"},
     "American spelling": {"title": PAPER.title.replace("ised", "ized")},
@@ -40,14 +42,30 @@ SAME = {
 }
 DIFFERENT = {
     "its conference abstract": {"kind": "ABST", "year": 2018, "volume": "11", "pages": "S12", "doi": None},
-    "its conference abstract, given the paper's DOI": {"journal": "Cough Research", "volume": "4", "pages": "S12"},
+    "its conference abstract, given the paper's DOI": {
+        "journal": "Cough Research",
+        "volume": "4",
+        "pages": "S12",
+    },
     "its conference abstract, without pages": {"kind": "ABST", "doi": None, **NO_PLACE},
     "its erratum": {"title": f"Erratum: {PAPER.title}", "abstract": "", "doi": None, **NO_PLACE},
     "a reply": {"title": f"{PAPER.title} - Reply", "abstract": "", "doi": None, "pages": "110"},
     "a later update": {"year": 2023, "volume": "16", "doi": "10.5555/jst.101.pub2"},
-    "another paper under the same DOI": {"title": "Saline rinses after sinus surgery", "abstract": OTHER_ABSTRACT},
-    "the same title by others": {"authors": ["Silva, Rui"], "abstract": OTHER_ABSTRACT, "doi": None, **NO_PLACE},
-    "the sister trial on the next pages": {"title": PAPER.title.replace("children", "infants"), "pages": "110-118", "doi": None},
+    "another paper under the same DOI": {
+        "title": "Saline rinses after sinus surgery",
+        "abstract": OTHER_ABSTRACT,
+    },
+    "the same title by others": {
+        "authors": ["Silva, Rui"],
+        "abstract": OTHER_ABSTRACT,
+        "doi": None,
+        **NO_PLACE,
+    },
+    "the sister trial on the next pages": {
+        "title": PAPER.title.replace("children", "infants"),
+        "pages": "110-118",
+        "doi": None,
+    },
 }
 
 
@@ -127,7 +145,9 @@ def test_records_that_share_every_key_cost_linear_work():
 
 
 def test_a_search_imported_twice_adds_nothing_though_its_titles_begin_and_end_alike():
-    titles = [f"A randomised controlled trial of drug {n} in adults with chronic night cough" for n in range(60)]
+    titles = [
+        f"A randomised controlled trial of drug {n} in adults with chronic night cough" for n in range(60)
+    ]
     search = [Record(title, authors=["Silva, Rui"], year=2019) for title in titles]
     assert match(*search, *search, held=range(60)).clusters == [*range(60)] * 2
 

@@ -84,7 +84,9 @@ def test_the_first_accent_may_come_late_in_a_file(encoding):
     assert entries((plain + RIS).encode(encoding))[1].abstract == ABSTRACTS[0]
 
 
-@pytest.mark.parametrize("title", ["蜂蜜と咳", "Мёд от кашля", "≥ ≤ ± µ × ® ™ † ‡ § ¶ ½ ° ²" * 9, "Ça été à Ål"])
+@pytest.mark.parametrize(
+    "title", ["蜂蜜と咳", "Мёд от кашля", "≥ ≤ ± µ × ® ™ † ‡ § ¶ ½ ° ²" * 9, "Ça été à Ål"]
+)
 def test_utf8_is_never_taken_for_another_encoding(title):
     assert titles(f"title\n{title}\n") == [title]
 

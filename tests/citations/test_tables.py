@@ -32,7 +32,8 @@ def test_a_table_as_people_save_it_reads_like_a_clean_one(text):
 
 
 @pytest.mark.parametrize(
-    "row", ['"Honey,One.,2019', 'Honey,"One.,2019', '"Honey" trial,One.,2019', '"A "honey" trial","One.",2019']
+    "row",
+    ['"Honey,One.,2019', 'Honey,"One.,2019', '"Honey" trial,One.,2019', '"A "honey" trial","One.",2019'],
 )
 @pytest.mark.parametrize("after", ["Saline,Two.,2020", '"Saline","Two, three.","2020"', 'Saline,Two 5",2020'])
 def test_a_stray_quote_swallows_no_other_row(row, after):
@@ -47,13 +48,25 @@ def test_a_stray_quote_swallows_no_short_row():
 
 
 def test_a_cell_may_hold_lines_that_look_like_rows_or_ris():
-    text = 'title,abstract,year\nHoney,"Aims, methods, results\nTY  - JOUR\nEnds, well.",2019\nZinc,Two.,2020\n'
+    text = (
+        'title,abstract,year\nHoney,"Aims, methods, results\nTY  - JOUR\nEnds, well.",2019\nZinc,Two.,2020\n'
+    )
     first, second = entries(text)
     assert (first.abstract, second.title) == ("Aims, methods, results TY - JOUR Ends, well.", "Zinc")
 
 
+@pytest.mark.parametrize("abstract", ["Aims, briefly.\nEnds, well.", "Aims.\nOf 1,000 most slept."])
+@pytest.mark.parametrize(("column", "cell"), [("", ""), (",label", ",1")])
+def test_the_commas_of_prose_do_not_split_a_cell_of_several_lines(abstract, column, cell):
+    (record,) = entries(f'title,abstract{column}\nHoney,"{abstract}"{cell}\n')
+    assert record.abstract == abstract.replace("\n", " ")
+
+
 def test_a_row_with_too_many_cells_is_listed_and_not_read_shifted():
-    assert titles("title,abstract,year\nHoney, a trial,One.,2019\nZinc,Two.,2020\n") == ["skipped line 2", "Zinc"]
+    assert titles("title,abstract,year\nHoney, a trial,One.,2019\nZinc,Two.,2020\n") == [
+        "skipped line 2",
+        "Zinc",
+    ]
 
 
 def test_a_row_of_totals_is_listed():
@@ -72,7 +85,9 @@ def test_embases_fields_by_row_are_read():
 
 
 def test_pubmeds_citation_column_gives_the_volume_issue_and_pages():
-    (record,) = entries("PMID,Title,Citation\n90000001,Honey,J Small Trials. 2019 Mar 4;12(3):101-9. doi: x.\n")
+    (record,) = entries(
+        "PMID,Title,Citation\n90000001,Honey,J Small Trials. 2019 Mar 4;12(3):101-9. doi: x.\n"
+    )
     assert (record.volume, record.issue, record.pages) == ("12", "3", "101-9")
 
 

@@ -2,7 +2,16 @@
 
 import pytest
 
-from tests.citations.samples import ENDNOTE_TEXT, MEDLINE, RIS, TITLES, WEB_OF_SCIENCE, entries, titles
+from tests.citations.samples import (
+    BIBTEX,
+    ENDNOTE_TEXT,
+    MEDLINE,
+    RIS,
+    TITLES,
+    WEB_OF_SCIENCE,
+    entries,
+    titles,
+)
 
 
 def ris(*lines):
@@ -92,6 +101,14 @@ def test_exports_of_two_formats_in_one_file_lose_no_record(first, second):
     assert entries(f"{first}\n{second}") == entries(first) + entries(second)
 
 
+@pytest.mark.parametrize("tagged", [RIS, MEDLINE, WEB_OF_SCIENCE, ENDNOTE_TEXT], ids=lambda text: text[:2])
+def test_records_that_were_joined_with_bibtex_are_listed(tagged):
+    for text in (f"{tagged}\n{BIBTEX}", f"{BIBTEX}\n{tagged}"):
+        found = titles(text)
+        assert found[:2] == TITLES
+        assert [title[:7] for title in found[2:]] == ["skipped"] * 2
+
+
 @pytest.mark.parametrize(
     "line", ["PY  - 2019///", "PY  - 2019/03/01/Spring", "Y1  - 2019//", "DA  - 1 Mar 2019", "PY  - 20190301"]
 )
@@ -101,7 +118,12 @@ def test_the_year_is_found_in_any_date(line):
 
 @pytest.mark.parametrize(
     "line",
-    ["DO  - doi:10.5555/AB.1.", "L3  - 10.5555/ab.1", "UR  - http://dx.doi.org/10.5555%2FAB.1", "M3  - 10.5555/ab.1"],
+    [
+        "DO  - doi:10.5555/AB.1.",
+        "L3  - 10.5555/ab.1",
+        "UR  - http://dx.doi.org/10.5555%2FAB.1",
+        "M3  - 10.5555/ab.1",
+    ],
 )
 def test_the_doi_is_found_where_databases_put_it(line):
     assert ris(line).doi == "10.5555/ab.1"
@@ -127,6 +149,7 @@ def test_only_pubmeds_own_numbers_are_taken_for_pubmed_ids(lines, pmid):
         ("ASReview_relevant", {"": "include"}, []),
         ("<p>ASReview_irrelevant</p>", {"": "exclude"}, []),
         ("ASReview_not_seen", {}, []),
+        ("Exclusion reason: Wrong outcomes; Ask Ben", {"": "exclude"}, ["Ask Ben"]),
         (
             'Cited by 3 | RAYYAN-INCLUSION: {"Ann"=>"Included", "Ben"=>"Maybe"} | RAYYAN-EXCLUSION-REASONS: mice',
             {"Ann": "include", "Ben": "maybe"},

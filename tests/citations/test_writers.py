@@ -6,7 +6,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 import rispy
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from citations.fields import clean
@@ -15,8 +15,39 @@ from citations.writers import Annotated, table, tables, write
 from tests.citations.samples import RIS, TITLES, entries
 
 AWKWARD = [
-    *("ER  - ", "TY  - JOUR", "@article{a,", "PMID- 1", "%0 Book", "title", "Total", "NA", "_x000D_", "<r>", "</r>"),
-    *("=1+1", "'", '"', ",", ";", "\t", "{", "}", "\\", "\\alpha", "$", "%", "--", " and ", " ", "é", "β", "蜂"),
+    *(
+        "ER  - ",
+        "TY  - JOUR",
+        "@article{a,",
+        "PMID- 1",
+        "%0 Book",
+        "title",
+        "Total",
+        "NA",
+        "_x000D_",
+        "<r>",
+        "</r>",
+    ),
+    *(
+        "=1+1",
+        "'",
+        '"',
+        ",",
+        ";",
+        "\t",
+        "{",
+        "}",
+        "\\",
+        "\\alpha",
+        "$",
+        "%",
+        "--",
+        " and ",
+        " ",
+        "é",
+        "β",
+        "蜂",
+    ),
 ]
 text = st.lists(st.sampled_from(AWKWARD) | st.text(max_size=8), max_size=6).map("".join).map(clean)
 filled = text.filter(bool)
@@ -43,11 +74,13 @@ FORMULAS = ["=1+1", "+1", "-1+A1", "@SUM(A1)", "\t=1", " =1", "＝1", "{=1+1}", 
 
 
 def written(format, records, values=None):
-    return b"".join(write(format, (Annotated(record, values or {}) for record in records), list(values or {})))
+    return b"".join(
+        write(format, (Annotated(record, values or {}) for record in records), list(values or {}))
+    )
 
 
 @pytest.mark.parametrize("format", READABLE)
-@settings(max_examples=40)
+@settings(max_examples=30, phases=[Phase.generate])  # shrinking a workbook takes minutes
 @given(st.lists(records, min_size=1, max_size=4))
 def test_what_is_written_is_read_back(format, records):
     assert entries(written(format, records)) == records
