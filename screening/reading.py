@@ -13,6 +13,10 @@ from screening.models import Route, Shelf, Status
 from screening.standings import standings
 
 OUTCOMES = {Status.INCLUDED.value: Outcome.INCLUDED, Status.EXCLUDED.value: Outcome.EXCLUDED}
+DRAWS = {
+    Route.PROBE.value: Draw.PROBE,
+    **{route.value: Draw.RANDOM for route in (Route.RANDOM, Route.PILOT, Route.AUDIT)},
+}
 
 
 class Entry(NamedTuple):
@@ -27,9 +31,7 @@ class Entry(NamedTuple):
 
     @property
     def draw(self) -> Draw:
-        if self.route is None:
-            return Draw.OUTSIDE
-        return Draw.PROBE if self.route == Route.PROBE else Draw.POOL
+        return Draw.OUTSIDE if self.route is None else DRAWS.get(self.route, Draw.POOL)
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ TABS = {
         Link("Conflicts and maybes", "conflicts"),
         Link("Your history", "history", Role.REVIEWER),
     ],
-    "Library": [Link("Library", "library", below=("citation", "edit_citation", "bulk"))],
+    "Library": [Link("Library", "library", below=("citation", "edit_citation", "merge", "bulk"))],
     "Imports": [
         Link("Files", "imports", below=("import", "import_columns", "undo_import")),
         Link("Possible duplicates", "duplicates"),
@@ -41,7 +41,7 @@ TABS = {
         Link("Team", "team"),
         Link("Screening and pilot", "screening_settings", below=("pilot",)),
         Link("Ranking", "ranking_settings"),
-        Link("Terms", "terms"),
+        Link("Terms", "terms", below=("add_facets",)),
         Link("Audit trail", "trail"),
     ],
 }
