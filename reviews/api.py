@@ -72,11 +72,6 @@ def list_reviews(request: HttpRequest) -> list[dict[str, Any]]:
     return [describe_review(member) for member in memberships(request.user).order_by("review")]
 
 
-@router.get("/reviews/{int:review_id}", response=ReviewOut)
-def get_review(request: HttpRequest, review_id: int) -> dict[str, Any]:
-    return describe_review(access_review(request.user, review_id))
-
-
 class SearchDetails(Schema):
     source: Text = Field("", max_length=200, description="The database that was searched.")
     source_kind: Import.SourceKind = Import.SourceKind.DATABASE
@@ -107,7 +102,9 @@ def import_file(
     request: HttpRequest, review_id: int, file: File[UploadedFile], details: Form[SearchDetails]
 ) -> dict[str, Any]:
     """A file that the review already has adds nothing, and returns its earlier job."""
-    source, _ = uploads.start_import(access_review(request.user, review_id, Role.OWNER), file, **details.dict())
+    source, _ = uploads.start_import(
+        access_review(request.user, review_id, Role.OWNER), file, **details.dict()
+    )
     return {"id": source.id, "job": source.job_id}
 
 

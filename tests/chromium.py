@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from django.db import connection
+from playwright.sync_api import expect, sync_playwright
 
 from tests.cast import PASSWORD, drain
 
@@ -15,8 +16,6 @@ def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if program is None:
         pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
     # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setitem(os.environ, "DJANGO_ALLOW_ASYNC_UNSAFE", "1")
@@ -68,3 +67,22 @@ def sign_in(page, username):
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("link", name=username, exact=True).wait_for()
+
+
+def shown_title(page):
+    return page.locator("#desk h1").inner_text()
+
+
+def press_and_wait(page, key):
+    """Press a key of the screening page, and wait for the next citation."""
+    request_id = page.locator("#decide [name=request_id]")
+    before = request_id.input_value()
+    page.keyboard.press(key)
+    expect(request_id).not_to_have_value(before)
+
+
+def decide(page):
+    """By the truth of `tests.cast.rows`."""
+    verdict = "exclude" if int(shown_title(page).rpartition(" ")[2]) % 5 else "include"
+    press_and_wait(page, verdict[0])
+    return verdict

@@ -68,6 +68,12 @@ def remove_member(request: HttpRequest, review_id: int, member_id: int) -> Statu
     return Status(204, None)
 
 
+# Beside the PATCH, since the methods of one address must share a router.
+@router.get("/reviews/{int:review_id}", response=ReviewOut)
+def get_review(request: HttpRequest, review_id: int) -> dict[str, Any]:
+    return describe_review(access_review(request.user, review_id))
+
+
 class ReviewChange(Request):
     title: Text | None = Field(None, min_length=1, max_length=500)
     question: Text | None = Field(None, max_length=5000)

@@ -1,0 +1,44 @@
+"""Who may use each route: by its name, the least standing that each method takes."""
+
+ANYONE, SIGNED_IN, VIEWER, REVIEWER, OWNER = range(5)
+
+
+def each(names, **least):
+    return dict.fromkeys(names.split(), least)
+
+
+PAGES = {
+    **each("healthz setup invitation account_login account_signup", GET=ANYONE),
+    **each("account_reset_password account_reset_password_from_key", GET=ANYONE),
+    **each("api:openapi-json api:openapi-view api:api-root", GET=ANYONE),
+    **each("account_logout", POST=ANYONE),
+    **each("home account", GET=SIGNED_IN),
+    **each("new_review account_change_password", GET=SIGNED_IN, POST=SIGNED_IN),
+    **each("demo account_email create_token revoke_token", POST=SIGNED_IN),
+    **each("dashboard library citation duplicates conflicts full_text_conflicts answer", GET=VIEWER),
+    **each("pilot agreement second_look trail export export_trail import_progress import_file", GET=VIEWER),
+    **each("ask ask_about", POST=VIEWER),
+    **each("protocol imports import team stopping controls terms", GET=VIEWER, POST=OWNER),
+    **each("screening_settings ranking_settings", GET=VIEWER, POST=OWNER),
+    **each("screen status_line history", GET=REVIEWER),
+    **each("full_text_screen full_text_status_line full_text_history", GET=REVIEWER),
+    **each("decide undo resolve full_text_decide full_text_undo full_text_resolve", POST=REVIEWER),
+    **each("pick_at_random retry bulk undo_bulk tag comment key_paper unmerge decide_pair", POST=REVIEWER),
+    **each("edit_citation merge", GET=REVIEWER, POST=REVIEWER),
+    **each("import_columns undo_import", GET=OWNER, POST=OWNER),
+    **each("import_again take_labels dismiss_import add_earlier_labels add_facets", POST=OWNER),
+    **each("stop reopen start_audit order_probes end_sample start_pilot", POST=OWNER),
+    **each("change_role remove_member withdraw_invitation", POST=OWNER),
+}
+
+API = {
+    **each("list_reviews", GET=SIGNED_IN),
+    **each("create_review", POST=SIGNED_IN),
+    **each("get_review list_imports get_job list_members list_citations get_citation", GET=VIEWER),
+    **each("get_progress list_audits get_agreement export_citations export_trail", GET=VIEWER),
+    **each("next_citation", GET=REVIEWER),
+    **each("decide resolve undo", POST=REVIEWER),
+    **each("import_file add_member stop reopen start_audit", POST=OWNER),
+    **each("change_review change_role", PATCH=OWNER),
+    **each("remove_member", DELETE=OWNER),
+}

@@ -1,0 +1,174 @@
+"""Every route and API operation, as every kind of visitor."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from accounts.tokens import create_token
+from jobs import queue
+from reviews import invitations, protocol
+from screening import bulk, decisions, samples
+from tests.cast import api_of, browser_of, csv_file, drain, join, rows, screen, upload
+from tests.site.permissions import ANYONE, API, OWNER, PAGES, SIGNED_IN
+
+EXPECTED = PAGES | {f"api:{name}": least for name, least in API.items()}
+# What those who may use a route get here, where the thing that it names is missing or closed.
+INSTEAD = {
+    **dict.fromkeys(["import_columns", "revoke_token", "api:api-root"], "not found"),
+    **dict.fromkeys(["setup", "account_signup"], "forbidden"),
+}
+
+
+def walk(patterns, namespace="", parameters=()):
+    for entry in patterns:
+        known = (*parameters, *entry.pattern.regex.groupindex)
+        if hasattr(entry, "url_patterns"):
+            yield from walk(
+                entry.url_patterns, f"{entry.namespace}:" if entry.namespace else namespace, known
+            )
+        else:
+            yield f"{namespace}{entry.name}", known
+
+
+ROUTES = dict(walk(get_resolver().url_patterns))
+
+
+@pytest.fixture
+def things(owner, review, teammate):
+    """Something for each parameter of a route to name."""
+    (citation,) = screen(owner, 1, "include")
+    others = list(review.citations.exclude(id=citation.id).order_by("id"))
+    decisions.vote(teammate, others[0], "exclude")
+    drain()
+    create_token(owner.user, "a token")
+    token = invitations.invite(owner, "viewer")
+    return {
+        "review_id": review.id,
+        "citation_id": citation.id,
+        "import_id": review.imports.get().id,
+        "member_id": join(owner, "another").id,
+        "invitation_id": review.invitations.get().id,
+        "token": token,
+        "sample_id": samples.start_pilot(owner, 3).id,
+        "action_id": bulk.tag(teammate, review.citations.all(), "a tag").id,
+        "pair_id": review.doubtful_pairs.create(first=others[1], second=others[2], reason="Alike.").id,
+        "job_id": queue.enqueue("suggest", review.scope, review_id=review.id).id,
+        "retrain_id": queue.latest("retrain", review.scope).id,
+        "kind": "suggest",
+        "key": "unknown",
+        "uidb36": "1",
+        "token_id": 0,
+    }
+
+
+def address(name, things):
+    special = {"ask_about": {"kind": "explain"}, "retry": {"job_id": things["retrain_id"]}}.get(name, {})
+    return reverse(name, kwargs={key: (things | special)[key] for key in ROUTES[name]})
+
+
+def send(client, method, name, things):
+    """With a valid body, as the API checks that before the role. Nothing that it changes is kept."""
+    url, operation = address(name, things), name.removeprefix("api:")
+    decision = {"citation": things["citation_id"], "verdict": "include"}
+    bodies = {
+        "create_review": {"title": "Another"},
+        "add_member": {"username": "outsider", "role": "viewer"},
+        "change_role": {"role": "viewer"},
+        "decide": decision,
+        "resolve": decision,
+    }
+    with transaction.atomic():
+        if operation.startswith("import_") and name.startswith("api:") and method == "POST":
+            response = client.post(url, {"file": csv_file(rows(2, 100))})
+        elif name.startswith("api:") and method != "GET":
+            response = getattr(client, method.lower())(
+                url, bodies.get(operation, {}), content_type="application/json"
+            )
+        else:
+            response = getattr(client, method.lower())(url)
+        if response.streaming:
+            b"".join(response.streaming_content)
+        transaction.set_rollback(True)
+    return response
+
+
+def outcome(response):
+    if response.status_code == 401 or response.get("Location", "").startswith(
+        reverse("account_login") + "?next="
+    ):
+        return "sign in"
+    return {403: "forbidden", 404: "not found", 405: "wrong method"}.get(response.status_code, "allowed")
+
+
+def test_every_route_has_an_expectation_and_none_is_left_over():
+    assert set(ROUTES) == set(EXPECTED)
+
+
+@pytest.mark.parametrize("standing", range(5), ids=["anonymous", "outsider", "viewer", "reviewer", "owner"])
+def test_each_route_admits_whom_it_should(standing, things, outsider, viewer, teammate, owner):
+    who = [None, outsider, viewer, teammate, owner][standing]
+    refusal = ["sign in", "not found", "forbidden", "forbidden", None][standing]
+    wrong = []
+    for name, methods in EXPECTED.items():
+        for method, least in methods.items():
+            client = Client() if who is None else api_of(who) if name.startswith("api:") else browser_of(who)
+            allowed = INSTEAD.get(name, "allowed")
+            got = outcome(send(client, method, name, things))
+            if got != (allowed if standing >= least else refusal):
+                wrong.append((name, method, got))
+    assert not wrong
+
+
+def test_a_review_s_pages_take_no_method_but_those_listed(things, owner):
+    client = browser_of(owner)
+    for name, methods in PAGES.items():
+        if "review_id" in ROUTES[name]:
+            for method in {"GET", "POST", "PUT"} - set(methods):
+                assert outcome(send(client, method, name, things)) == "wrong method", (name, method)
+
+
+def test_a_thing_of_one_review_cannot_be_reached_through_another(things, outsider):
+    other = protocol.create_review(outsider, "Another")
+    upload(other, rows(3, 200))
+    through_other = things | {"review_id": other.review_id}
+    tried = 0
+    for name, methods in EXPECTED.items():
+        if "review_id" in ROUTES[name] and sum(key.endswith("_id") for key in ROUTES[name]) > 1:
+            client = api_of(other) if name.startswith("api:") else browser_of(other)
+            for method in methods:
+                tried += 1
+                assert outcome(send(client, method, name, through_other)) == "not found", name
+    assert tried > 30
+
+
+def test_a_session_does_not_open_the_api_nor_a_token_the_pages(review, owner):
+    assert browser_of(owner).get("/api/v1/reviews").status_code == 401
+    assert outcome(api_of(owner).get(reverse("dashboard", args=[review.id]))) == "sign in"
+
+
+def test_no_page_takes_a_post_without_its_csrf_token(things, owner):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(owner.user)
+    for name, methods in PAGES.items():
+        if methods.get("POST", ANYONE) in range(SIGNED_IN, OWNER + 1):
+            assert client.post(address(name, things)).status_code == 403, name
+
+
+def test_every_link_of_every_page_leads_somewhere(things, owner):
+    client, seen = browser_of(owner), set()
+    todo = {"/"}
+    while todo:
+        seen.add(url := todo.pop())
+        response = client.get(url, follow=True)
+        assert response.status_code == 200, url
+        if response["Content-Type"].startswith("text/html"):
+            links = re.findall(r'<a [^>]*href="(/[^"#]*)', response.text)
+            kinds = {re.sub(r"\d+", "0", each) for each in seen | todo}
+            for link in links:
+                if (kind := re.sub(r"\d+", "0", link := link.replace("&amp;", "&"))) not in kinds:
+                    kinds.add(kind)
+                    todo.add(link)
+    assert len(seen) > 30
