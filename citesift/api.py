@@ -29,7 +29,9 @@ api.add_router("", "screening.api.team.router")
 api.add_router("", "screening.api.deciding.router")
 api.add_router("", "screening.api.library.router")
 api.add_router("", "screening.api.progress.router")
+api.add_router("", "screening.api.full_text.router")
 api.add_router("", "reports.api_exports.router")
+api.add_router("", "reports.api.router")
 
 
 @api.exception_handler(Refused)

@@ -5,6 +5,7 @@ from screening.views import (
     citation,
     dashboard,
     decisions,
+    full_text,
     imports,
     insights,
     library,
@@ -40,11 +41,20 @@ of_a_citation = [
     path("unmerge/", citation.unmerge, name="unmerge"),
     path("ask/<slug:kind>/", insights.ask, name="ask_about"),
 ]
+of_a_report = [
+    path("", full_text.show_report, name="full_text"),
+    path("retrieval/", full_text.set_retrieval, name="full_text_retrieval"),
+    path("study/", full_text.set_study, name="full_text_study"),
+    path("pdf/", full_text.pdf, name="full_text_pdf"),
+    path("pdf/remove/", full_text.remove_pdf, name="remove_full_text_pdf"),
+]
 of_a_review = [
     path("", dashboard.dashboard, name="dashboard"),
     path("jobs/<int:job_id>/retry/", dashboard.retry, name="retry"),
     path("", include(of_a_stage(Stage.ABSTRACT))),
     path("full-text/", include(of_a_stage(Stage.FULL_TEXT))),
+    path("full-text/", full_text.list_reports, name="full_texts"),
+    path("full-text/<int:citation_id>/", include(of_a_report)),
     path("screen/random/", screen.pick_at_random, name="pick_at_random"),
     path("ask/<slug:kind>/", insights.ask, name="ask"),
     path("answers/<int:job_id>/", insights.answer, name="answer"),

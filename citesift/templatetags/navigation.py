@@ -31,10 +31,23 @@ TABS = {
         Link("Conflicts and maybes", "conflicts"),
         Link("Your history", "history", Role.REVIEWER),
     ],
+    "Full text": [
+        Link("Reports", "full_texts", below=("full_text",)),
+        Link("Assess", "full_text_screen", Role.REVIEWER),
+        Link("Conflicts and maybes", "full_text_conflicts"),
+        Link("Your history", "full_text_history", Role.REVIEWER),
+    ],
     "Library": [Link("Library", "library", below=("citation", "edit_citation", "merge", "bulk"))],
     "Imports": [
         Link("Files", "imports", below=("import", "import_columns", "undo_import")),
         Link("Possible duplicates", "duplicates"),
+        Link("Search updates", "updates"),
+    ],
+    "Report": [
+        Link("PRISMA diagram", "prisma"),
+        Link("Methods paragraph", "methods"),
+        Link("Printable report", "report"),
+        Link("Archive", "archive", Role.OWNER),
     ],
     "Settings": [
         Link("Question and criteria", "protocol"),
@@ -43,6 +56,7 @@ TABS = {
         Link("Ranking", "ranking_settings"),
         Link("Terms", "terms", below=("add_facets",)),
         Link("Audit trail", "trail"),
+        Link("Delete", "delete_review", Role.OWNER),
     ],
 }
 

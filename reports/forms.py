@@ -1,0 +1,42 @@
+from typing import Any
+
+from django import forms
+
+from reports.archive.arrival import unclaimed_names
+from reviews.forms import SearchDetailsForm
+from reviews.models import Review
+from reviews.uploads import latest_search
+from screening.updates import search_name
+
+MAX_PREVIOUS = 10**6
+
+
+class PreviousVersionForm(forms.Form):
+    studies = forms.IntegerField(label="Studies it included", min_value=0, max_value=MAX_PREVIOUS)
+    reports = forms.IntegerField(label="Reports of those studies", min_value=0, max_value=MAX_PREVIOUS)
+
+
+class UpdateForm(SearchDetailsForm):
+    number = forms.TypedChoiceField(label="Add to", coerce=int)
+    field_order = ["number"]
+
+    def __init__(self, *arguments: Any, review: Review, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        new = latest_search(review) + 1
+        earlier = [(number, search_name(number)) for number in reversed(range(new))]
+        self.fields["number"].choices = [(new, f"A new update ({new})"), *earlier]  # type: ignore[attr-defined]
+
+
+class ArchiveForm(forms.Form):
+    file = forms.FileField(label="Archive", widget=forms.FileInput({"class": "drop", "accept": ".zip"}))
+
+
+class ClaimForm(forms.Form):
+    def __init__(self, *arguments: Any, review: Review, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.fields["name"] = forms.ModelChoiceField(unclaimed_names(review), label="Name in the archive")
+        self.fields["member"] = forms.ModelChoiceField(review.team, label="Is this member")
+
+
+class DeleteForm(forms.Form):
+    title = forms.CharField(label="Type the review's title", widget=forms.TextInput({"autocomplete": "off"}))
