@@ -12,7 +12,9 @@ from models_ml.corpus import Corpus, Shard
 from models_ml.learning import Labels, Question
 
 FOLDS = 4
-RATES = (0.003, 0.01, 0.03)
+RATES = (0.1, 0.3, 1.0)
+# With its usual tiny epsilon, Adam moves every weight equally fast at first, also those that see only noise.
+EPSILON = 0.1
 MAX_EPOCHS = 200
 MIN_EPOCHS = 10
 PATIENCE = 20
@@ -75,7 +77,7 @@ def _train(rows: np.ndarray, included: np.ndarray, validates: np.ndarray) -> Lay
     training, validation = _balanced(included, ~validates), _balanced(included, validates)
     layers = [torch.zeros(rows.shape[1], validates.shape[1]) for _ in RATES]
     groups = [{"params": [layer], "lr": rate} for layer, rate in zip(layers, RATES, strict=True)]
-    optimiser = torch.optim.Adam(groups, fused=True)
+    optimiser = torch.optim.Adam(groups, eps=EPSILON, fused=True)
     best = Layers(layers[0].numpy().copy(), RATES[0], 0, np.inf)
     for epoch in range(MAX_EPOCHS + 1):
         errors = -signs * (inputs @ torch.cat(layers, dim=1)).unflatten(1, (len(RATES), -1))

@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 from models_ml.catalog import RECIPES
 from models_ml.ctrl.representation import Representation
 from tests.cast import csv_file
-from tests.models_ml.ctrl.made_up import records, word_count_encoder
+from tests.models_ml.ctrl.made_up import records, train_briefly, word_count_encoder
 
 pytestmark = pytest.mark.standalone
 
@@ -16,6 +16,7 @@ pytestmark = pytest.mark.standalone
 def folder(tmp_path, settings, monkeypatch):
     settings.CITESIFT_PRETRAINED = tmp_path / "pretrained"
     monkeypatch.setattr("citesift.management.training.load_encoder", lambda *_: word_count_encoder(tmp_path))
+    train_briefly(monkeypatch)
     monkeypatch.chdir(tmp_path)
     labelled = [row | {"label": int(number % 5 == 0)} for number, row in enumerate(records(50))]
     for name, rows in {"one.csv": labelled, "two.csv": records(10, first=50)}.items():

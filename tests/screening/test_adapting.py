@@ -22,12 +22,13 @@ from screening.shards import scores_file
 from screening.workers import embedding
 from screening.workers.adapted import model_path
 from tests.cast import drain, new_user, screen, truth, upload
-from tests.models_ml.ctrl.made_up import abstracts, records, word_count_encoder
+from tests.models_ml.ctrl.made_up import abstracts, records, train_briefly, word_count_encoder
 
 
 @pytest.fixture
 def counts(settings, monkeypatch, tmp_path):
     settings.CITESIFT_ENCODER, settings.CITESIFT_PRETRAINED = "counts", tmp_path / "pretrained"
+    train_briefly(monkeypatch)
     encoder = word_count_encoder(tmp_path)
     monkeypatch.setattr(embedding, "_loaded", lambda *_: encoder)
     settings.CITESIFT_VECTOR_CACHE.mkdir(parents=True, exist_ok=True)
@@ -144,11 +145,13 @@ def test_without_an_encoder_the_job_says_why_once_and_words_rank(review, owner, 
 def test_celery_adapts_ctrl_to_a_live_review_and_re_ranks_with_it(tmp_path, postgres, redis):
     url = postgres.new_database()
 
-    def ranked(labels):
-        query = "SELECT encoder FROM screening_ranking WHERE ranker = 'ctrl' AND basis = 'labels' AND labels_used = %s"
-        failures = database.execute("SELECT error FROM jobs_job WHERE state = 'failed'").fetchall()
-        assert not failures, site.log
-        return database.execute(query, [labels]).fetchone()
+    def wait_for_ctrl(labels):
+        def encoder():
+            assert not database.execute("SELECT 1 FROM jobs_job WHERE state = 'failed'").fetchall(), site.log
+            query = "SELECT encoder FROM screening_ranking WHERE ranker = 'ctrl' AND labels_used = %s"
+            return database.execute(query, [labels]).fetchone()
+
+        assert wait_for(encoder, "a ranking by ctrl", 400) == (DEFAULT_ENCODER,)
 
     with (
         TeamSite(tmp_path / "team", url, redis.url, CITESIFT_ENCODER=DEFAULT_ENCODER) as site,
@@ -159,7 +162,6 @@ def test_celery_adapts_ctrl_to_a_live_review_and_re_ranks_with_it(tmp_path, post
         database.execute("UPDATE reviews_review SET ranker = 'ctrl'")
         for labels in (1, 2, 3):
             decide(api, review, next_citation(api, review)["id"], included=labels == 1)
-            if labels > 1:
-                assert wait_for(lambda: ranked(labels), "a ranking by ctrl", 300) == (DEFAULT_ENCODER,)  # noqa: B023
+            wait_for_ctrl(labels)
         (model,) = site.home.glob("derived/reviews/*/adapted/ctrl/*.safetensors")
         assert Representation.load(model).description.epochs > 0

@@ -4,6 +4,7 @@ import random
 
 from sklearn.feature_extraction.text import HashingVectorizer
 
+from models_ml.ctrl import softmax, training
 from models_ml.documents import Document
 from models_ml.encoders import Encoder
 from models_ml.vector_cache import VectorCache
@@ -30,6 +31,13 @@ def records(count, first=0):
         {"title": each.title, "abstract": each.abstract, "doi": f"10.1000/test.{number}"}
         for number, each in enumerate(abstracts(count, first), first)
     ]
+
+
+def train_briefly(monkeypatch):
+    """For tests of what surrounds the training."""
+    monkeypatch.setattr(training, "TRIALS", 1)
+    monkeypatch.setattr(training, "MAX_EPOCHS", 3)
+    monkeypatch.setattr(softmax, "MAX_EPOCHS", 20)
 
 
 def word_count_encoder(folder):

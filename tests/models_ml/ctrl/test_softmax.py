@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from models_ml.corpus import Corpus
@@ -12,17 +13,24 @@ pytestmark = pytest.mark.standalone
 INCLUDED = np.arange(200) % 5 == 0
 
 
-def ranked(signal, rows, ranker=None):
+def vectors_with(signal):
     vectors = np.random.default_rng(0).normal(size=(200, 100)).astype(np.float32)
     vectors[INCLUDED, :10] += signal
-    corpus = Corpus.from_documents([Document("")] * 200, vectors)
+    return vectors
+
+
+def ranked(signal, rows, ranker=None):
+    corpus = Corpus.from_documents([Document("")] * 200, vectors_with(signal))
     return learn(corpus, Labels(rows, INCLUDED[rows]), ranker or Softmax())
 
 
 @pytest.mark.parametrize("turns", [1, 4])
-def test_it_ranks_unlabelled_rows(turns):
+def test_it_ranks_unlabelled_rows_about_as_well_as_logistic_regression(turns):
     scores = ranked(1.5, np.arange(100), Softmax(turns)).scores
-    assert roc_auc_score(INCLUDED[100:], scores[100:]) > 0.97
+    vectors = vectors_with(1.5)
+    peer = LogisticRegression(class_weight="balanced").fit(vectors[:100], INCLUDED[:100])
+    theirs = roc_auc_score(INCLUDED[100:], peer.decision_function(vectors[100:]))
+    assert roc_auc_score(INCLUDED[100:], scores[100:]) > theirs - 0.02
 
 
 def test_one_label_of_each_kind_is_enough():
