@@ -1,5 +1,5 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -50,6 +50,11 @@ class Corpus:
                 for part in parts
             ]
         )
+
+    def with_vectors(self, vectors: np.ndarray) -> "Corpus":
+        """The same words and facets with other vectors."""
+        parts = zip(self.shards, np.split(vectors, self._starts[1:-1]), strict=True)
+        return Corpus([replace(shard, vectors=part) for shard, part in parts])
 
     def __len__(self) -> int:
         return int(self._starts[-1])

@@ -3,6 +3,7 @@ from django.urls import URLPattern, include, path
 from screening.models import Stage
 from screening.views import (
     citation,
+    comparison,
     dashboard,
     decisions,
     full_text,
@@ -86,6 +87,7 @@ of_a_review = [
     path("settings/screening/", settings.screening_settings, name="screening_settings"),
     path("settings/ranking/", settings.ranking_settings, name="ranking_settings"),
     path("settings/ranking/earlier-labels/", settings.add_earlier_labels, name="add_earlier_labels"),
+    path("settings/ranking/compare/", comparison.compare_rankers, name="compare_rankers"),
     path("settings/terms/", settings.terms, name="terms"),
     path("settings/terms/add/", settings.add_facets, name="add_facets"),
 ]

@@ -1,6 +1,5 @@
 """The thesis's protocol: of five folds, one tests, one validates and three train."""
 
-from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -54,7 +53,7 @@ def _prepare(name: str, topic: Topic) -> tuple[Corpus, Ranker]:
         return corpus, make_ranker("hybrid")
     model = pretrained(name)
     vectors = model.encode(topic.abstracts, None) if model.words else model.refine(_vectors(corpus))
-    return with_vectors(corpus, vectors), Softmax(turns=1)
+    return corpus.with_vectors(vectors), Softmax(turns=1)
 
 
 @cache
@@ -64,8 +63,3 @@ def _abstracts(topic: Topic) -> Corpus:
 
 def _vectors(corpus: Corpus) -> np.ndarray:
     return corpus.per_row(lambda shard: np.asarray(shard.vectors))
-
-
-def with_vectors(corpus: Corpus, vectors: np.ndarray) -> Corpus:
-    parts = np.split(vectors, np.cumsum([len(shard) for shard in corpus.shards])[:-1])
-    return Corpus([replace(shard, vectors=part) for shard, part in zip(corpus.shards, parts, strict=True)])

@@ -54,6 +54,7 @@ TABS = {
         Link("Team", "team"),
         Link("Screening and pilot", "screening_settings", below=("pilot",)),
         Link("Ranking", "ranking_settings"),
+        Link("Compare rankers", "compare_rankers"),
         Link("Terms", "terms", below=("add_facets",)),
         Link("Audit trail", "trail"),
         Link("Delete", "delete_review", Role.OWNER),

@@ -57,10 +57,10 @@ def compare(run: Run, review_id: int, rankers: list[str]) -> dict[str, Any] | La
         vectors[ranker] = prepared
 
     facets = [Facet(facet["name"], tuple(facet["terms"])) for facet in review.facets]
-    folds = {}
-    for place, ranker in enumerate(vectors):
+    words, folds = Corpus.from_documents(documents, facets=facets), {}
+    for place, (ranker, own) in enumerate(vectors.items()):
         run.report(place / len(vectors), "Cross-validating")
-        corpus = Corpus.from_documents(documents, vectors[ranker], facets)
+        corpus = words if own is None else words.with_vectors(own)
         results = cross_validate(corpus, labels, make_ranker(ranker, recall_bias=review.recall_bias))
         folds[ranker] = [asdict(result) for result in results]
     counts = {"decided": len(decided), "used": len(labels), "included": int(labels.included.sum())}
