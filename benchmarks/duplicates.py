@@ -1,6 +1,6 @@
 """Duplicate matching on seven labelled searches, and beside BibDedupe on one of them.
 
-python -m benchmarks.duplicates [--peer PYTHON]
+python -m benchmarks.duplicates [--peer PYTHON] [--million]
 
 PYTHON is the interpreter of an environment that holds bib-dedupe.
 """
@@ -9,13 +9,18 @@ import argparse
 import csv
 import gzip
 import os
+import random
+import string
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from benchmarks.data import DATA
 from citations.duplicates import find_duplicates, fingerprint
@@ -68,7 +73,9 @@ def measure(path: Path) -> Score:
     matches = find_duplicates([fingerprint(e if isinstance(e, Record) else Record()) for e in read(path)])
     seconds = time.process_time() - start
     duplicates = len(truth) - len(set(truth))
-    return Score(len(truth), duplicates, *count_errors(matches.clusters, truth), len(matches.doubtful), seconds)
+    return Score(
+        len(truth), duplicates, *count_errors(matches.clusters, truth), len(matches.doubtful), seconds
+    )
 
 
 def _print_row(name: str, row: Sequence[float]) -> None:
@@ -91,10 +98,45 @@ def _time_command(name: str, command: list[str]) -> None:
     print(f"| {name} | {wall:.1f} | {cpu:.1f} | {errors.missed} | {errors.false_merges} |", flush=True)
 
 
+def _in_cipher(record: Record, cipher: dict[int, int], copy: int) -> Record:
+    """Another publication, on the same page of the same journal."""
+    return replace(
+        record,
+        title=record.title.translate(cipher),
+        abstract=record.abstract[:300].translate(cipher),
+        authors=[author.translate(cipher) for author in record.authors],
+        doi=record.doi and f"{record.doi}.{copy}",
+    )
+
+
+def _time_growth() -> None:
+    """Matching on ever more copies of the largest set, each with its letters exchanged in another way."""
+    records = [e for e in read(SIDE_BY_SIDE.with_name("depression.csv.gz")) if isinstance(e, Record)]
+    fingerprints, preparing = [], 0.0
+    print("\n| Records | Merged | CPU s, without reading | per 1,000 records | Memory MB |")
+    for copy in range(1, 14):
+        letters = "".join(random.Random(copy).sample(string.ascii_lowercase, 26))
+        cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
+        others = [_in_cipher(record, cipher, copy) for record in records]
+        start = time.process_time()
+        fingerprints += [fingerprint(record) for record in others]
+        preparing += time.process_time() - start
+        if copy in (1, 4, 13):
+            start = time.process_time()
+            clusters = find_duplicates(fingerprints).clusters
+            seconds, count = preparing + time.process_time() - start, len(clusters)
+            print(
+                f"| {count:,} | {count - len(set(clusters)):,} | {seconds:.0f} | {1000 * seconds / count:.3f} "
+                f"| {psutil.Process().memory_info().rss / 10**6:,.0f} |",
+                flush=True,
+            )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--peer", metavar="PYTHON")
-    peer = parser.parse_args().peer
+    parser.add_argument("--million", action="store_true", help="also time matching on a million records")
+    options = parser.parse_args()
     print("| Set | Records | Duplicates | Removed | Missed | False merges | Doubtful pairs | CPU s |")
     rows = []
     for path in sorted(SIDE_BY_SIDE.parent.glob("*.csv.gz")):
@@ -104,8 +146,10 @@ def main() -> None:
     print("\n| On cardiac, start to exit | Wall s | CPU s | Missed | False merges |")
     manage = Path(__file__).parents[1] / "manage.py"
     _time_command("citesift dedupe", [sys.executable, str(manage), "dedupe", str(SIDE_BY_SIDE), "--out"])
-    if peer:
-        _time_command("BibDedupe", [peer, "-c", _PEER_PROGRAM, str(SIDE_BY_SIDE)])
+    if options.peer:
+        _time_command("BibDedupe", [options.peer, "-c", _PEER_PROGRAM, str(SIDE_BY_SIDE)])
+    if options.million:
+        _time_growth()
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 """Real exports against their verified values, and one very large export against the clock.
 
-python -m benchmarks.exports [--large MEGABYTES]
+python -m benchmarks.exports [--large MEGABYTES] [--peer PYTHON]
+
+PYTHON is the interpreter of an environment that holds asreview.
 """
 
 import argparse
 import json
+import subprocess
 import sys
 import tempfile
 import time
@@ -17,10 +20,24 @@ import psutil
 from benchmarks.data import DATA
 from citations.readers import read
 from citations.record import Record
+from citations.writers import Annotated, write
 
 EXPORTS = DATA / "exports"
 # Each of these is a whole number of records below its first line, so copies of it make a longer export.
 _LARGE = ("ovid_medline.ris", "pubmed.nbib", "pubmed.xml", "scopus.bib", "scopus.csv")
+# Prints a line for each file: its titles and labels as ASReview reads them, or null.
+_PEER_PROGRAM = """
+import json, sys
+import asreview
+
+for path in sys.argv[1:]:
+    try:
+        records = asreview.load_dataset(path, dataset_id="peer").input.get_df()
+        labels = [None if label is None else int(label) for label in json.loads(records.included.to_json(orient="values"))]
+        print(json.dumps(list(zip(records.title.fillna(""), labels))))
+    except Exception:
+        print("null")
+"""
 
 
 def expectations() -> list[dict[str, Any]]:
@@ -63,15 +80,41 @@ def _read_large(name: str, megabytes: int) -> str:
     )
 
 
+def _read_by_peer(peer: str, paths: list[Path]) -> list[Any]:
+    done = subprocess.run([peer, "-c", _PEER_PROGRAM, *paths], check=True, capture_output=True, text=True)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def _compare_with_peer(peer: str) -> None:
+    originals = [EXPORTS / expected["file"] for expected in expectations()]
+    wanted, ours = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        for path in originals:
+            records = [entry for entry in read(path) if isinstance(entry, Record)]
+            rows = [Annotated(r, {"decision": ("exclude", "include")[n % 2]}) for n, r in enumerate(records)]
+            wanted.append([[record.title, n % 2] for n, record in enumerate(records)])
+            ours.append(Path(folder) / f"{path.name}.ris")
+            ours[-1].write_bytes(b"".join(write("ris", rows, ["decision"])))
+        found = _read_by_peer(peer, ours)
+    whole = sum(len(a or ()) == len(b) for a, b in zip(_read_by_peer(peer, originals), wanted, strict=True))
+    same = sum(a == b for a, b in zip(found, wanted, strict=True))
+    print(f"ASReview finds the right number of records in {whole} of {len(originals)} exports.")
+    print(f"Once they are written as our RIS, it finds every title and decision in {same}.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--large", type=int, metavar="MEGABYTES", help="also read exports of this size")
-    megabytes = parser.parse_args().large
+    parser.add_argument("--peer", metavar="PYTHON")
+    options = parser.parse_args()
+    megabytes = options.large
     results = {expected["file"]: faults(expected) for expected in expectations()}
     for name, wrong in results.items():
         for fault in wrong:
             print(f"{name}: {fault}")
     print(f"{sum(not wrong for wrong in results.values())} of {len(results)} exports match.")
+    if options.peer:
+        _compare_with_peer(options.peer)
     if megabytes:
         print(f"\n| {megabytes} MB of | Records read | CPU s | Peak MB |")
         with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:  # a fresh process, for its memory

@@ -1,9 +1,11 @@
 """One spelling for each field of a record, however the file spelled it."""
 
 import re
+import unicodedata
 from urllib.parse import unquote
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\ud800-\udfff\ufeff\ufffe\uffff]")
+_LOOSE_ACCENT = re.compile("[\u0300-\u036f]")
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+){0,3}/\S{1,250}")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]\d\d|20\d\d)(?:[01]\d[0-3]\d)?(?!\d)")
 _GROUPED = re.compile(r"(\d{1,3}(?:[ ,.'’\xa0\u202f]\d{3}){1,2}|\d{1,9})(?:[.,]0{1,2})?")
@@ -50,6 +52,8 @@ def printable(text: str) -> str:
 
 def clean(text: str) -> str:
     """Printable text on one line."""
+    if not text.isascii() and _LOOSE_ACCENT.search(text):  # as macOS writes them
+        text = unicodedata.normalize("NFC", printable(text))
     if not text.isprintable():
         text = printable(text)
     elif "  " not in text:

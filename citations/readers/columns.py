@@ -65,7 +65,8 @@ def is_header(cells: Sequence[str]) -> bool:
 def recognise(header: Sequence[str]) -> dict[str, list[int]]:
     """For each field that the header names, its columns from best to worst."""
     positions: dict[str, list[int]] = {}
-    for index, name in enumerate(header):
+    # By name, so that "Title" comes before "Title (original)" wherever they stand.
+    for index, name in sorted(enumerate(header), key=lambda column: column[1].strip().lower()):
         if is_known(name):
             positions.setdefault(_key(name), []).append(index)
     columns = {}

@@ -87,7 +87,7 @@ class _Rows:
                     f"It does not fit the {self.width} columns: look for a stray quotation mark or separator."
                 )
                 yield Skipped(place, reason)
-            else:
+            elif cells != ["```"]:  # the end of a table that was pasted from Markdown
                 yield Row(place, [unguard(cell) for cell in cells])
 
     def _take(self) -> Iterator[str]:

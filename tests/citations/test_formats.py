@@ -23,6 +23,7 @@ SAVED_AS = {
     "with blank lines around": lambda text: f"\n\n{text}\n\n",
     "with NUL characters": lambda text: text.replace("Honey", "Ho\0ney"),
     "with a DOS end mark": lambda text: f"{text}\x1a",
+    "with accents apart from their letters": lambda text: text.replace("ü", "u\u0308"),
     "in gzip": gzipped,
     "in zip": lambda text: zipped({"folder/export.dat": text, "__MACOSX/._export.dat": b"\0\5"}),
 }
