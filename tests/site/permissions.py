@@ -20,6 +20,7 @@ PAGES = {
     **each("ask ask_about", POST=VIEWER),
     **each("protocol imports import team stopping controls terms", GET=VIEWER, POST=OWNER),
     **each("screening_settings ranking_settings", GET=VIEWER, POST=OWNER),
+    **each("compare_rankers", GET=VIEWER, POST=REVIEWER),
     **each("screen status_line history", GET=REVIEWER),
     **each("full_text_screen full_text_status_line full_text_history", GET=REVIEWER),
     **each("decide undo resolve full_text_decide full_text_undo full_text_resolve", POST=REVIEWER),
