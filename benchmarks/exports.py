@@ -28,15 +28,15 @@ _LARGE = ("ovid_medline.ris", "pubmed.nbib", "pubmed.xml", "scopus.bib", "scopus
 # Prints a line for each file: its titles and labels as ASReview reads them, or null.
 _PEER_PROGRAM = """
 import json, sys
-import asreview
+from asreview.data.loader import load_records
 
 for path in sys.argv[1:]:
     try:
-        records = asreview.load_dataset(path, dataset_id="peer").input.get_df()
-        labels = [None if label is None else int(label) for label in json.loads(records.included.to_json(orient="values"))]
-        print(json.dumps(list(zip(records.title.fillna(""), labels))))
-    except Exception:
+        records = load_records(path, dataset_id="peer")
+    except Exception:  # it refuses a file in many ways
         print("null")
+    else:
+        print(json.dumps([[record.title or "", record.included] for record in records], default=int))
 """
 
 

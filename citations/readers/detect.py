@@ -88,7 +88,8 @@ def find_reader(head: str) -> Reader | None:
     above = head[: starts[reader]]
     score, _, _ = best_header(above.split("\n")[:HEAD_ROWS])
     is_inside_a_cell = score > 1 and above.count('"') % 2
-    return None if is_inside_a_cell else reader
+    begins_as_a_table = best_header(above.lstrip().split("\n")[:1])[0] > 2
+    return None if is_inside_a_cell or begins_as_a_table else reader
 
 
 def _xml_reader(head: str) -> Reader:

@@ -5,7 +5,7 @@ import re
 from citations.readers.entry import Tags, translate
 from citations.readers.tagged import Draft, Syntax
 
-_TAG = re.compile(r"(?=.{4}-|PMID)([A-Z][A-Z0-9]{1,3}) *-(?: (.*))?")
+_TAG = re.compile(r"(?=.{4}[-–]|PMID)([A-Z][A-Z0-9]{1,3})\s*[-–](?:\s(.*))?")
 _RIS_TAGS = {
     "TI": "TI BTI TT",
     "AB": "AB OAB",

@@ -36,7 +36,7 @@ _RIS_TAGS = {
     "pmid": "PMID",
     "url": "UR",
 }
-_MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"}
+MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"}
 _NUMBER_TAGS = {"PY", "VL", "IS", "SP", "EP", "PMID"}
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.I)
 # "J Small Trials. 2019 Mar 4;12(3):101-9."
@@ -128,7 +128,7 @@ def _entry(row: Row, columns: dict[str, list[int]]) -> Entry:
     cells = row.cells
     values: dict[str, list[str]] = {}
     for field, indexes in columns.items():
-        if found := [cell for i in indexes if i < len(cells) and (cell := cells[i].strip()) not in _MISSING]:
+        if found := [cell for i in indexes if i < len(cells) and (cell := cells[i].strip()) not in MISSING]:
             values[field] = found
     if cells and _TOTAL.fullmatch(cells[0]) and not values.keys() & {"abstract", "authors", "doi"}:
         return Skipped(row.place, "It is a row of totals.")

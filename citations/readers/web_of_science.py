@@ -6,7 +6,7 @@ from citations.fields import parse_kind
 from citations.readers.entry import Tags, translate
 from citations.readers.tagged import Draft, Syntax
 
-_TAG = re.compile(r"([A-Z][A-Z0-9])(?: (.*))?")
+_TAG = re.compile(r"([A-Z][A-Z0-9])(?:\s(.*))?")
 _FILE_TAGS = {"FN", "VR", "EF"}
 _NAME_TAGS = {"AU", "AF", "BA", "BF", "CA", "GP"}
 _RIS_TAGS = {

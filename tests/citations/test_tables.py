@@ -69,6 +69,14 @@ def test_a_row_with_too_many_cells_is_listed_and_not_read_shifted():
     ]
 
 
+def test_a_row_that_begins_like_another_format_is_still_a_row():
+    assert titles("title,abstract,year\nPMID- 1,One.,2019\n") == ["PMID- 1"]
+
+
+def test_a_table_pasted_from_markdown_gains_no_row():
+    assert entries(f"```csv\n{CSV}```\n") == entries(CSV)
+
+
 def test_a_row_of_totals_is_listed():
     assert titles("title,label\nHoney,1\nTotal,1\n") == ["Honey", "skipped line 3"]
 

@@ -91,6 +91,11 @@ def test_one_bad_record_in_thousands_is_listed_with_its_line():
     assert found == TITLES * 500 + [f"skipped line {500 * RIS.count(chr(10)) + 1}"] + TITLES * 500
 
 
+@pytest.mark.parametrize("text", [RIS, MEDLINE, WEB_OF_SCIENCE, ENDNOTE_TEXT], ids=lambda text: text[:2])
+def test_a_word_processors_spaces_and_dashes_hide_no_field(text):
+    assert entries(text.replace("AB  -", "AB  –").replace(" Cough", "\xa0Cough")) == entries(text)
+
+
 def test_medline_records_need_no_blank_line_between_them():
     assert entries(MEDLINE.replace("\n\n", "\n")) == entries(MEDLINE)
 
