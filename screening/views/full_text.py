@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from csp.decorators import csp_override
+from csp.decorators import csp
 from django import forms
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -71,7 +71,7 @@ def set_study(request: HttpRequest, member: Member, citation_id: int) -> HttpRes
 
 
 # Our own pages may frame it. The site's `object-src` would keep a browser's PDF viewer from starting.
-@csp_override({"frame-ancestors": ["'self'"]})
+@csp({"frame-ancestors": ["'self'"]})
 @xframe_options_sameorigin
 @member_view(get=Role.VIEWER, post=Role.REVIEWER)
 def pdf(request: HttpRequest, member: Member, citation_id: int) -> HttpResponseBase:
