@@ -109,5 +109,5 @@ def sweep() -> None:
     if ids := list(old.values_list("id", flat=True)[:500]):
         Job.objects.filter(id__in=ids).delete()
     for lane in Lane:
-        if Job.objects.filter(state=State.QUEUED, lane=lane).exists():
+        if Job.objects.filter(state=State.QUEUED, lane=lane, run_after__lte=now).exists():
             wake(lane)

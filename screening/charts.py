@@ -19,6 +19,17 @@ def included_flags(reading: Reading) -> np.ndarray:
     return np.array([entry.status == Status.INCLUDED for entry in reading.entries], dtype=bool)
 
 
+def all_charts(review: Review, flags: np.ndarray, report: RecallReport | None) -> list[Chart]:
+    """Once something has been read."""
+    drawn = [
+        found_curve(flags, review.citation_count, report),
+        estimate_history(review),
+        hit_rate(flags),
+        precision_of_probes(review),
+    ]
+    return [chart for chart in drawn if chart]
+
+
 def found_curve(flags: np.ndarray, citations: int, report: RecallReport | None) -> Chart:
     found = np.concatenate([[0], np.cumsum(flags)])
     series: list[Any] = [Line("Included", [(read, int(found[read])) for read in _spread(len(found))])]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Case, Q, QuerySet, Subquery, Value, When
 
 from citations.fields import clean
@@ -119,8 +119,8 @@ def _changing(member: Member, citation: Citation) -> Iterator[FullText]:
         earlier_pdf = report.pdf_sha256
         yield report
         report.save()
-    if earlier_pdf and earlier_pdf != report.pdf_sha256:
-        _remove_if_unused(review, earlier_pdf)
+        if earlier_pdf and earlier_pdf != report.pdf_sha256:
+            transaction.on_commit(lambda: _remove_if_unused(review, earlier_pdf))
 
 
 def _remove_if_unused(review: Review, sha256: str) -> None:

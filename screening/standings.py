@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, QuerySet
 
 from reviews.batches import batched
-from reviews.models import Citation, CitationQuerySet, Review
+from reviews.models import Citation, CitationQuerySet, Review, Role
 from screening.consensus import Consensus, derive
 from screening.models import Decision, Route, SampleItem, Stage, Standing, Status, Vote
 
@@ -24,7 +24,9 @@ def refresh(review: Review, citation_ids: Iterable[int], stages: Iterable[str] =
         piloted = set(
             open_sample_items(review, Route.PILOT).filter(citation__in=ids).values_list("citation", flat=True)
         )
-        screeners = set(review.screeners.values_list("id", flat=True)) if piloted else set()
+        # Names from an archive count too, or moving a review would end its pilot.
+        expected = review.members.filter(removed=None).exclude(role=Role.VIEWER)
+        screeners = set(expected.values_list("id", flat=True)) if piloted else set()
         results = []
         for (citation_id, stage), rows in _rows_by_citation(list(lots), stages).items():
             required = screeners if citation_id in piloted and stage == Stage.ABSTRACT else set()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from django.utils import timezone
 
 from jobs import queue
 from jobs.runner import JobError, LeaseLost, Run
+from models_ml.catalog import MULTILINGUAL_ENCODER
 from reports.archive.checking import Archive, Damaged, open_archive
 from reports.archive.tables import FILES, REVIEW, TABLES, Table
 from reports.archive.writing import BLOCK_BYTES
@@ -68,9 +70,11 @@ class _Copy:
         self.run, self.archive = run, archive
         self.ids: dict[type, dict[int, int]] = defaultdict(dict)
         self.merges: list[tuple[int, int]] = []
-        rows = [row for _, row in zip(range(2), archive.rows(REVIEW), strict=False)]
+        rows = list(islice(archive.rows(REVIEW), 2))
         if len(rows) != 1:
             raise Damaged(f"{REVIEW.file} does not hold one review")
+        if rows[0].get("encoder") != MULTILINGUAL_ENCODER:
+            rows[0]["encoder"] = ""  # which models a server loads is not for an upload to say
         with run.publishing():
             # As a deleted review it is left alone by workers, and is erased in time if this one dies.
             self.review = Review.objects.create(**{**rows[0], "id": None, "deleted": timezone.now()})
@@ -80,12 +84,16 @@ class _Copy:
     def tables(self) -> None:
         sizes = [self.archive.zip.getinfo(table.file).file_size for table in TABLES]
         for index, table in enumerate(TABLES):
-            self.run.renew(progress=0.9 * sum(sizes[:index]) / max(sum(sizes), 1), message=f"Reading {table.file}")
+            self.run.renew(
+                progress=0.9 * sum(sizes[:index]) / max(sum(sizes), 1), message=f"Reading {table.file}"
+            )
             for rows in self._batches(table):
                 objects = [self._object(table, row) for row in rows]
                 with self.run.publishing():
                     table.model.objects.bulk_create(objects)
-                self.ids[table.model].update((row["id"], new.id) for row, new in zip(rows, objects, strict=True))
+                self.ids[table.model].update(
+                    (row["id"], new.id) for row, new in zip(rows, objects, strict=True)
+                )
         for merges in batched(self.merges):
             pairs = [[self._new_id(Citation, each) for each in merge] for merge in merges]
             with self.run.publishing(), connection.cursor() as cursor:
@@ -112,7 +120,9 @@ class _Copy:
         with self.run.publishing():
             for source in review.imports.filter(state=Import.State.DONE).order_by("id"):
                 shards.add_shards(source)
-            summary = "Imported the review from an archive. Record numbers in earlier lines are the old server's."
+            summary = (
+                "Imported the review from an archive. Record numbers in earlier lines are the old server's."
+            )
             log(self._owner(user), "review.imported", summary)
             Review.objects.filter(id=review.id).update(deleted=None)
             unschedule_erasing(review)

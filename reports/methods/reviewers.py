@@ -91,7 +91,7 @@ def _independence(review: Review, stage: str, noun: str) -> str:
                 break
             until = f"to {day(shown_until)}" if shown_until else "onwards"
             exceptions.append(f"were visible to the team from {day(event.created)} {until}")
-        elif blind and event.detail.get("pending", 1) and start <= event.created <= end:
+        elif blind and start <= event.created <= end:
             exceptions.append(f"were exported by an owner on {day(event.created)}")
         blind = True
     if not blind and (shown_until is None or shown_until >= start):

@@ -10,7 +10,9 @@ from reports.forms import PreviousVersionForm
 from reports.methods import write_methods
 from reviews.models import Import, Member, Review, Role
 from reviews.views.base import member_view, page, posted, to
-from screening import updates
+from screening import charts, updates
+from screening.progress import latest_report
+from screening.reading import load_reading
 
 
 @member_view(get=Role.VIEWER, post=Role.OWNER)
@@ -52,10 +54,12 @@ def printable(request: HttpRequest, member: Member) -> HttpResponse:
     review = member.review
     sources = review.imports.filter(state=Import.State.DONE, purpose=Import.Purpose.SCREEN)
     numbers = filter(None, updates.search_numbers(review))
+    flags = charts.included_flags(load_reading(review))
     return page(
         request,
         member,
         "reports/printable.html",
+        charts=charts.all_charts(review, flags, latest_report(review)) if len(flags) else [],
         **_shown(prisma.count_flow(review)),
         update_diagrams={number: diagram.draw(prisma.count_flow(review, number)) for number in numbers},
         methods=write_methods(review),

@@ -61,15 +61,9 @@ def _overview(review: Review) -> dict[str, Any]:
         votes = max(review.reviewers_per_citation, 1 + review.second_vote_percent / 100)
         context["seconds_left"] = forecast["to_read"] * pace * votes
     if len(flags):
-        drawn = [
-            charts.found_curve(flags, review.citation_count, context["report"]),
-            charts.estimate_history(review),
-            charts.hit_rate(flags),
-            charts.precision_of_probes(review),
-        ]
         recent = flags[-charts.RECENT :]
         context |= {
-            "charts": [chart for chart in drawn if chart],
+            "charts": charts.all_charts(review, flags, context["report"]),
             "recent": len(recent),
             "hits": int(recent.sum()),
         }

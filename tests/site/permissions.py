@@ -30,6 +30,14 @@ PAGES = {
     **each("import_again take_labels dismiss_import add_earlier_labels add_facets", POST=OWNER),
     **each("stop reopen start_audit order_probes end_sample start_pilot", POST=OWNER),
     **each("change_role remove_member withdraw_invitation", POST=OWNER),
+    **each("deleted_reviews", GET=SIGNED_IN),
+    **each("import_archive", GET=SIGNED_IN, POST=SIGNED_IN),
+    **each("full_texts full_text prisma_file methods report", GET=VIEWER),
+    **each("full_text_pdf", GET=VIEWER, POST=REVIEWER),
+    **each("prisma updates", GET=VIEWER, POST=OWNER),
+    **each("full_text_retrieval full_text_study remove_full_text_pdf", POST=REVIEWER),
+    **each("archive delete_review", GET=OWNER, POST=OWNER),
+    **each("claim_name restore_review", POST=OWNER),
 }
 
 API = {
@@ -42,4 +50,14 @@ API = {
     **each("import_file add_member stop reopen start_audit", POST=OWNER),
     **each("change_review change_role", PATCH=OWNER),
     **each("remove_member", DELETE=OWNER),
+    **each("list_deleted_reviews", GET=SIGNED_IN),
+    **each("import_archive", POST=SIGNED_IN),
+    **each("list_full_texts get_full_text get_pdf list_updates list_archived_names", GET=VIEWER),
+    **each("get_prisma get_diagram get_methods", GET=VIEWER),
+    **each("change_full_text", PATCH=REVIEWER),
+    **each("attach_pdf", POST=REVIEWER),
+    **each("remove_pdf", DELETE=REVIEWER),
+    **each("get_archive", GET=OWNER),
+    **each("set_previous_version", PUT=OWNER),
+    **each("add_update claim_name delete_review restore_review", POST=OWNER),
 }

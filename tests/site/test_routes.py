@@ -6,12 +6,15 @@ import pytest
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
+from django.utils import timezone
 
 from accounts.tokens import create_token
 from jobs import queue
 from reviews import invitations, protocol
-from screening import bulk, decisions, samples
+from reviews.models import Review
+from screening import bulk, decisions, full_text, samples
 from tests.cast import api_of, browser_of, csv_file, drain, join, rows, screen, upload
+from tests.reports.story import pdf_file
 from tests.site.permissions import ANYONE, API, OWNER, PAGES, SIGNED_IN
 
 EXPECTED = PAGES | {f"api:{name}": least for name, least in API.items()}
@@ -40,6 +43,7 @@ ROUTES = dict(walk(get_resolver().url_patterns))
 def things(owner, review, teammate):
     """Something for each parameter of a route to name."""
     (citation,) = screen(owner, 1, "include")
+    full_text.attach_pdf(owner, citation, pdf_file())
     others = list(review.citations.exclude(id=citation.id).order_by("id"))
     decisions.vote(teammate, others[0], "exclude")
     drain()
@@ -79,9 +83,14 @@ def send(client, method, name, things):
         "change_role": {"role": "viewer"},
         "decide": decision,
         "resolve": decision,
+        "set_previous_version": {"studies": 1, "reports": 1},
+        "claim_name": {"name": things["member_id"], "member": things["member_id"]},
+        "delete_review": {"title": "Sleep"},
     }
     with transaction.atomic():
-        if operation.startswith("import_") and name.startswith("api:") and method == "POST":
+        if operation == "restore_review":
+            Review.objects.update(deleted=timezone.now())
+        if name in ("api:import_file", "api:import_archive", "api:add_update", "api:attach_pdf"):
             response = client.post(url, {"file": csv_file(rows(2, 100))})
         elif name.startswith("api:") and method != "GET":
             response = getattr(client, method.lower())(

@@ -1,0 +1,201 @@
+import hashlib
+import io
+import json
+import re
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+
+from accounts.models import User
+from jobs.models import Job, Lane
+from jobs.runner import LeaseLost, run_next
+from reports.archive import arrival, reading, tables, writing
+from reviews import members
+from reviews.errors import Refused
+from reviews.models import Review
+from screening import progress, queue, samples, team
+from tests.cast import api_of, drain, rows, screen, upload
+from tests.reports import story
+from tests.reports.comparing import figures, renumbered
+from tests.reports.elsewhere import run_elsewhere
+from tests.reports.story import archive_of, files_of, import_archive, imported_by, lines_of, vote
+
+
+def test_a_review_comes_back_the_same_and_gives_nobody_else_access(owner, outsider):
+    story.tell_story(owner)
+    content = api_of(owner).get(f"/api/v1/reviews/{owner.review_id}/archive").getvalue()
+    assert all(renumbered(content).values()), "the story should fill every table"
+    api = api_of(outsider)
+    job = api.post("/api/v1/archives", {"file": io.BytesIO(content)}).json()["job"]
+    drain()
+    copy = Review.objects.get(id=api.get(f"/api/v1/jobs/{job}").json()["review"])
+    (importer,) = copy.team
+    assert (importer.user, importer.role) == (outsider, "owner")
+    assert api_of(owner).get(f"/api/v1/reviews/{copy.id}").status_code == 404
+    assert figures(importer) == figures(owner)
+    again = renumbered(archive_of(importer))
+    assert again["members"].pop()["name"] == "outsider"
+    assert again == renumbered(content)
+    assert queue.next_citation(importer) is not None
+    assert not list(Path(settings.FILE_UPLOAD_TEMP_DIR).glob("archive-*"))
+
+
+@pytest.mark.standalone
+def test_from_sqlite_to_postgresql_and_back(owner, postgres, tmp_path):
+    story.tell_story(owner)
+    content = archive_of(owner)
+    (tmp_path / "in.zip").write_bytes(content)
+    other_database = postgres.new_database() if connection.vendor == "sqlite" else ""
+    assert run_elsewhere("relay", tmp_path, other_database) == figures(owner)
+    back = imported_by(owner.user, (tmp_path / "out.zip").read_bytes())
+    assert figures(back) == figures(owner)
+    assert renumbered(archive_of(back)) == renumbered(content)
+
+
+def test_every_model_is_archived_or_can_be_rebuilt_and_every_column_is_documented():
+    models = {model for app in ("reviews", "screening") for model in apps.get_app_config(app).get_models()}
+    archived = (tables.REVIEW, *tables.TABLES)
+    others = {model.__name__ for model in models - {table.model for table in archived}}
+    assert others == {"Invitation", "Lease", "QueueEntry", "Shard", "Standing", "Vote"}
+    manual = (Path(__file__).parents[2] / "docs/archive-format.md").read_text()
+    for table in archived:
+        row = re.search(rf"^\| `{table.file}` \|.*", manual, re.MULTILINE)[0]
+        assert {field.name for field in table.fields} - set(re.findall(r"`(\w+)`", row)) == {"id"}, table.name
+
+
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def resealed(files, **changes):
+    manifest = json.loads(files["manifest.json"]) | changes
+    manifest["sha256"] = {name: hashlib.sha256(files[name]).hexdigest() for name in manifest["sha256"]}
+    return zipped(files | {"manifest.json": json.dumps(manifest)})
+
+
+def edited(files, table, **changes):
+    """With the table's last row changed, and the checksums to match."""
+    *lines, last = lines_of(files, table)
+    text = "".join(f"{json.dumps(line)}\n" for line in [*lines, last | changes])
+    return resealed(files | {f"{table}.jsonl": text.encode()})
+
+
+def test_a_damaged_or_newer_archive_is_refused_whole_with_its_cause(owner, review):
+    vote(owner, "include", 0, 5)
+    content = archive_of(owner)
+    files = files_of(content)
+    folders = set(settings.CITESIFT_UPLOADS.iterdir())
+    flipped = files["decisions.jsonl"].replace(b"include", b"exclude")
+    cases = [
+        (b"", "no whole zip"),
+        (content[:-300], "no whole zip"),
+        (content[:900] + b"\0\0\0\0" + content[904:], "damaged"),
+        (zipped({"search.ris": b"TY  - JOUR"}), "not a review's archive"),
+        (zipped({"manifest.json": b'{"format": 1, "files": []}'}), "not a review's archive"),
+        (resealed(files, format_version=2, software_version="7.0"), "newer Citesift (7.0)"),
+        (zipped(files | {"decisions.jsonl": flipped}), "decisions.jsonl does not match"),
+        (zipped({name: files[name] for name in files if name != "tags.jsonl"}), "tags.jsonl is missing"),
+        (zipped(files | {"padding": bytes(60 * 10**6)}), "unpacks to 60 MB"),
+        (edited(files, "decisions", verdict="perhaps"), "line 2 of decisions.jsonl is wrong (verdict"),
+        (edited(files, "decisions", mood="sleepy"), "line 2 of decisions.jsonl is wrong (mood"),
+        (edited(files, "decisions", id=0), "out of order"),
+        (edited(files, "decisions", citation=10**9), "citation 1000000000, which it does not hold"),
+        (edited(files, "decisions", verdict=""), "contradict each other"),
+        (edited(files, "imports", sha256="../../secret-key"), "sha256"),
+        (edited(files, "review", citation_count=41), "do not agree"),
+        (edited(files, "review", recall_target=2.0), "recall_target"),
+    ]
+    for damaged, cause in cases:
+        job = import_archive(owner.user, damaged)
+        assert (job.state, job.failures) == ("failed", 0), cause
+        assert cause in job.error
+        assert Review.objects.count() == 1
+    assert set(settings.CITESIFT_UPLOADS.iterdir()) == folders
+
+
+def test_an_archive_cannot_make_the_server_load_a_model(owner, review):
+    content = edited(files_of(archive_of(owner)), "review", encoder="someone/something")
+    assert imported_by(owner.user, content).review.encoder == ""
+
+
+def test_an_interrupted_import_shows_nothing_and_starts_afresh(owner, review, outsider, monkeypatch):
+    def die(*_):
+        raise LeaseLost
+
+    job = arrival.start_import(outsider, story.pdf_file(archive_of(owner)))
+    with monkeypatch.context() as patch:
+        patch.setattr(reading._Copy, "files", die)
+        run_next(Lane.SLOW)
+    assert [api_of(outsider).get(f"/api/v1/{url}").json() for url in ("reviews", "deleted-reviews")] == [
+        [],
+        [],
+    ]
+    Job.objects.filter(id=job.id).update(state="queued")
+    drain()
+    assert [each.citations.count() for each in Review.objects.all()] == [40, 40]
+
+
+def test_the_pdfs_can_be_left_out(owner, review):
+    vote(owner, "include", 0)
+    story.full_text.attach_pdf(owner, story.numbered(review, 0), story.pdf_file())
+    content = archive_of(owner, with_pdfs=False)
+    assert story.PDF not in files_of(content).values()
+    report = imported_by(owner.user, content).review.full_texts.get()
+    assert (report.retrieval, report.pdf_sha256) == ("retrieved", "")
+
+
+def test_an_archive_of_hidden_votes_is_logged_as_an_unblinding(owner, review, teammate):
+    team.change_settings(owner, reviewers_per_citation=2)
+    for member, action in ((owner, "review.archived"), (teammate, "review.unblinded")):
+        vote(member, "include", member.id % 40)
+        archive_of(owner)
+        assert review.events.latest("id").action == action
+
+
+def test_people_carry_on_under_their_names_and_so_vote_once(owner, teammate):
+    upload(owner, rows(2))
+    samples.start_pilot(owner, 2)
+    screen(owner, 1)
+    screen(teammate, 2)
+    moved = imported_by(owner.user, archive_of(owner))
+    review = moved.review
+    assert progress.count(review) == progress.count(owner.review)
+    assert moved.decisions.count() == 1
+
+    newcomer = members.add_member(moved, User.objects.create_user("new name"), "reviewer")
+    (name,) = arrival.unclaimed_names(review)
+    with pytest.raises(Refused, match="decisions of their own"):
+        arrival.claim_name(moved, name, moved)
+    api = api_of(newcomer)
+    claim = {"name": name.id, "member": newcomer.id}
+    api_of(moved).post(f"/api/v1/reviews/{review.id}/archived-names", claim, "application/json")
+    assert api.get(f"/api/v1/reviews/{review.id}/next").json()["citation"] is None
+    screen(moved, 1)
+    assert progress.count(review).screened == 2
+
+
+def test_screening_goes_on_during_an_export_which_sees_one_moment(
+    transactional_db, owner, review, monkeypatch
+):
+    def vote_meanwhile():
+        vote(owner, "include", 0)
+        connection.close()
+
+    def add(archive, name, blocks, add=writing._add):
+        if name == "decisions.jsonl":
+            with ThreadPoolExecutor() as pool:
+                pool.submit(vote_meanwhile).result(timeout=30)
+        return add(archive, name, blocks)
+
+    monkeypatch.setattr(writing, "_add", add)
+    assert lines_of(files_of(archive_of(owner)), "decisions") == []
+    assert review.decisions.count() == 1
