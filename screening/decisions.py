@@ -26,7 +26,7 @@ def vote(
 ) -> Decision:
     """Committed on return. A late or surplus vote is kept; a second one by the member replaces the first."""
     with locked(member.review):
-        if repeated := _repeated(member, request_id):
+        if repeated := _repeated(member, request_id, verdict, citation):
             return repeated
         citation.refresh_from_db(fields=["duplicate_of"])
         is_change = own_vote(member, citation.pool_id, stage) is not None
@@ -61,7 +61,7 @@ def resolve(
 ) -> Decision:
     """The final decision, which overrules the votes before it."""
     with locked(member.review):
-        if repeated := _repeated(member, request_id):
+        if repeated := _repeated(member, request_id, verdict, citation):
             return repeated
         citation.refresh_from_db(fields=["duplicate_of"])
         if refusal := why_not_resolve(member, citation.pool_id, stage):
@@ -129,11 +129,18 @@ def own_vote(member: Member, citation_id: int, stage: str) -> Vote | None:
     return own.select_related("decision").order_by("decision").last()
 
 
-def _repeated(member: Member, request_id: str) -> Decision | None:
+def _repeated(
+    member: Member, request_id: str, verdict: str = "", citation: Citation | None = None
+) -> Decision | None:
+    if not request_id:
+        return None
     # The second condition lets the database use the index, which leaves out empty ids.
-    return (
-        member.decisions.filter(Q(request_id=request_id) & ~Q(request_id="")).first() if request_id else None
-    )
+    row = member.decisions.filter(Q(request_id=request_id) & ~Q(request_id="")).first()
+    if row and (row.verdict != verdict or (citation and row.citation.pool_id != citation.pool_id)):
+        raise Refused(
+            "Not saved: this request has already recorded another decision. Reload the page, or send a new request id."
+        )
+    return row
 
 
 def _serving(member: Member, citation_id: int, stage: str) -> Serving | None:
