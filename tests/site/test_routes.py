@@ -5,7 +5,7 @@ import re
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import get_resolver, reverse
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.tokens import create_token
@@ -16,6 +16,7 @@ from screening import bulk, decisions, full_text, samples
 from tests.cast import api_of, browser_of, csv_file, drain, join, rows, screen, upload
 from tests.reports.story import pdf_file
 from tests.site.permissions import ANYONE, API, OWNER, PAGES, SIGNED_IN
+from tests.site.routes import ROUTES
 
 EXPECTED = PAGES | {f"api:{name}": least for name, least in API.items()}
 # What those who may use a route get here, where the thing that it names is missing or closed.
@@ -23,20 +24,6 @@ INSTEAD = {
     **dict.fromkeys(["import_columns", "revoke_token", "api:api-root"], "not found"),
     **dict.fromkeys(["setup", "account_signup"], "forbidden"),
 }
-
-
-def walk(patterns, namespace="", parameters=()):
-    for entry in patterns:
-        known = (*parameters, *entry.pattern.regex.groupindex)
-        if hasattr(entry, "url_patterns"):
-            yield from walk(
-                entry.url_patterns, f"{entry.namespace}:" if entry.namespace else namespace, known
-            )
-        else:
-            yield f"{namespace}{entry.name}", known
-
-
-ROUTES = dict(walk(get_resolver().url_patterns))
 
 
 @pytest.fixture
