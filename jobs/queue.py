@@ -48,17 +48,19 @@ def _add(job: Job) -> Job:
     kind = KINDS[job.kind]
     job.lane, job.priority = kind.lane, kind.priority
     job.save()
-    wake(job.lane)
+    for lane in kind.lanes:
+        wake(lane)
     return job
 
 
 @transaction.atomic
 def retry(job: Job) -> None:
-    Job.objects.filter(parent=job, state=State.FAILED).delete()
-    Job.objects.filter(id=job.id, state=State.FAILED).update(
-        state=State.QUEUED, failures=0, error="", message="", progress=0, finished=None
-    )
-    wake(job.lane)
+    afresh = {"failures": 0, "error": "", "message": "", "progress": 0, "finished": None}
+    if Job.objects.filter(id=job.id, state=State.FAILED).update(
+        state=State.QUEUED, run_after=timezone.now(), **afresh
+    ):
+        job.children.filter(state=State.FAILED).delete()
+        wake(job.lane)
 
 
 @transaction.atomic

@@ -16,6 +16,11 @@ class Kind:
     lane: Lane
     priority: int
     keep: bool  # whether the row outlives its day, as a record that users can come back to
+    any_lane: bool  # a short piece of large work, which an idle worker of the other lane takes too
+
+    @property
+    def lanes(self) -> list[Lane]:
+        return list(Lane) if self.any_lane else [self.lane]
 
     def load(self) -> Callable[..., Any]:
         return import_string(self.handler)
@@ -24,5 +29,7 @@ class Kind:
 KINDS: dict[str, Kind] = {}
 
 
-def register(name: str, handler: str, lane: Lane, *, priority: int = 0, keep: bool = False) -> None:
-    KINDS[name] = Kind(handler, lane, priority, keep)
+def register(
+    name: str, handler: str, lane: Lane, *, priority: int = 0, keep: bool = False, any_lane: bool = False
+) -> None:
+    KINDS[name] = Kind(handler, lane, priority, keep, any_lane)

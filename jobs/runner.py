@@ -5,13 +5,13 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db import Error, IntegrityError, close_old_connections, connection, transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from jobs import queue
@@ -59,28 +59,27 @@ class Run:
             self.renew()
             yield
 
-    def spawn(self, kind: str, *, key: str = "", **args: Any) -> None:
-        queue.enqueue(kind, self.job.scope, key=key, parent=self.job, **args)
+    def spawn(self, kind: str, *, key: str = "", **args: Any) -> Job:
+        return queue.enqueue(kind, self.job.scope, key=key, parent=self.job, **args)
 
 
 def claimable(lane: str) -> QuerySet[Job]:
     earlier = Job.objects.filter(key=OuterRef("key"), id__lt=OuterRef("id"), state__in=UNFINISHED).exclude(
         key=""
     )
-    ready = Job.objects.filter(~Exists(earlier), lane=lane, state=State.QUEUED, run_after__lte=timezone.now())
+    suited = Q(lane=lane) | Q(kind__in=[name for name, kind in KINDS.items() if kind.any_lane])
+    ready = Job.objects.filter(suited, ~Exists(earlier), state=State.QUEUED, run_after__lte=timezone.now())
     return ready.order_by("priority", "run_after", "id")
 
 
 def claim(lane: str) -> Job | None:
     for job_id in claimable(lane).values_list("id", flat=True)[:10]:
-        lease = uuid.uuid4()
-        try:
-            with transaction.atomic():
-                queued = Job.objects.filter(id=job_id, state=State.QUEUED)
-                if queued.update(state=State.RUNNING, absorbs=False, lease=lease, lease_expires=_lease_end()):
-                    return Job.objects.get(id=job_id)
-        except IntegrityError:
-            continue  # another job with this key started first
+        # Another job with this key may start first.
+        with suppress(IntegrityError), transaction.atomic():
+            if Job.objects.filter(id=job_id, state=State.QUEUED).update(
+                state=State.RUNNING, lane=lane, absorbs=False, lease=uuid.uuid4(), lease_expires=_lease_end()
+            ):
+                return Job.objects.get(id=job_id)
     return None
 
 

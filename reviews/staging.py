@@ -11,27 +11,30 @@ from citations.errors import ReadError, UnclearColumns
 from citations.readers import read
 from citations.record import Record, Skipped
 from jobs.runner import JobError, Run
-from reviews.batches import batched, pages
+from reviews.batches import batched, insert, pages
 from reviews.models import Citation, DoubtfulPair, Import, SkippedEntry
 from reviews.records import to_citation, to_record
 
 READING_SHARE = 0.6  # of the progress bar
+ANALYSE_FROM = 2000  # records
 
 
 def stage(run: Run, source: Import) -> None:
     """Leaves `source.staged` set, or nothing of the file behind."""
     discard(source)
     try:
-        ids, fingerprints = _store(run, source)
+        fingerprints = _store(run, source)
     except ReadError as error:
         discard(source)
         if isinstance(error, UnclearColumns):
             source.preview = {"header": error.header, "rows": error.rows, "guess": error.guess}
             source.save(update_fields=["preview"])
         raise JobError(str(error)) from error
+    _update_statistics(source)
     if source.purpose == Import.Purpose.SCREEN:
         run.renew(progress=READING_SHARE, message="Looking for duplicates")
-        _match(run, source, ids, fingerprints)
+        _match(run, source, fingerprints)
+        _update_statistics(source)
     elif not source.labelled:
         discard(source)
         raise JobError(
@@ -53,11 +56,10 @@ def discard(source: Import) -> None:
     source.records = source.duplicates = source.without_abstract = source.skipped = source.labelled = 0
 
 
-def _store(run: Run, source: Import) -> tuple[list[int], list[Fingerprint]]:
+def _store(run: Run, source: Import) -> list[Fingerprint]:
     def report(share: float) -> None:
         run.report(share * READING_SHARE, f"Reading: {source.records:,} records so far")
 
-    ids: list[int] = []
     fingerprints: list[Fingerprint] = []
     for entries in batched(read(source.path, name=source.file_name, columns=source.columns, progress=report)):
         records = [entry for entry in entries if isinstance(entry, Record)]
@@ -68,18 +70,24 @@ def _store(run: Run, source: Import) -> tuple[list[int], list[Fingerprint]]:
             if isinstance(e, Skipped)
         ]
         with run.publishing():
-            Citation.objects.bulk_create(citations)
-            SkippedEntry.objects.bulk_create(skipped)
-        ids += [citation.id for citation in citations]
+            insert(citations)
+            insert(skipped)
         fingerprints += map(fingerprint, records)
         source.records += len(records)
         source.skipped += len(skipped)
         source.without_abstract += sum(not record.abstract for record in records)
         source.labelled += sum(bool(record.labels) for record in records)
-    return ids, fingerprints
+    return fingerprints
 
 
-def _match(run: Run, source: Import, new_ids: list[int], new: list[Fingerprint]) -> None:
+def _update_statistics(source: Import) -> None:
+    """Until autovacuum came by, PostgreSQL would plan as if the new rows were not there."""
+    if connection.vendor == "postgresql" and source.records >= ANALYSE_FROM:
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE reviews_citation (id, review_id, source_id, duplicate_of_id, lot)")
+
+
+def _match(run: Run, source: Import, new: list[Fingerprint]) -> None:
     ids: list[int] = []
     held: list[Fingerprint] = []
     clusters: list[int] = []
@@ -91,6 +99,7 @@ def _match(run: Run, source: Import, new_ids: list[int], new: list[Fingerprint])
         pool_ids.append(citation.pool_id)
         held.append(fingerprint(to_record(citation)))
     matches = find_duplicates(held + new, clusters)
+    new_ids = list(source.citations.order_by("id").values_list("id", flat=True))
     ids += new_ids
     pool_ids += new_ids
     merges = [
@@ -101,13 +110,13 @@ def _match(run: Run, source: Import, new_ids: list[int], new: list[Fingerprint])
     for batch in batched(merges):
         with run.publishing():
             _point_to_firsts(batch)
-    with run.publishing():
-        DoubtfulPair.objects.bulk_create(
-            DoubtfulPair(
-                review=source.review, first_id=ids[pair.first], second_id=ids[pair.second], reason=pair.reason
-            )
-            for pair in matches.doubtful
-        )
+    doubtful = (
+        DoubtfulPair(review=source.review, first_id=ids[first], second_id=ids[second], reason=reason)
+        for first, second, reason in matches.doubtful
+    )
+    for pairs in batched(doubtful):
+        with run.publishing():
+            insert(pairs)
     source.duplicates = len(merges)
 
 

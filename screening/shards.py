@@ -18,12 +18,17 @@ SHARD_SIZE = 5000
 WORDS_ONLY = "none"
 
 
-def add_shards(source: Import) -> None:
+def plan_shards(source: Import) -> list[Shard]:
+    """Not yet saved."""
     ids = source.citations.order_by("id").values_list("id", flat=True)
-    Shard.objects.bulk_create(
+    return [
         Shard(source=source, first_id=run[0], last_id=run[-1], size=len(run))
         for run in batched(ids, SHARD_SIZE)
-    )
+    ]
+
+
+def add_shards(source: Import) -> None:
+    Shard.objects.bulk_create(plan_shards(source))
 
 
 def shards_of(review: Review) -> QuerySet[Shard]:

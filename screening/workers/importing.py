@@ -1,3 +1,5 @@
+from django.db.models.functions import Length
+
 from jobs import queue
 from jobs.runner import Later, Run
 from reviews import staging
@@ -6,6 +8,7 @@ from reviews.changes import locked, log, mark_citations_changed
 from reviews.clusters import show_fullest_abstracts
 from reviews.models import Import
 from screening import shards
+from screening.models import Shard
 
 
 def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
@@ -15,20 +18,31 @@ def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
         return {"import": source.id}
     if not source.staged:
         staging.stage(run, source)
-    kept = source.citations.exclude(duplicate_of=None).values_list("duplicate_of", flat=True).distinct()
-    for ids in batched(list(kept.filter(duplicate_of__source=source))):
+    # Found before the review is locked, since its reviewers wait for as long as that lasts.
+    own, earlier = _offered_a_fuller_abstract(source)
+    for ids in batched(own):
         with run.publishing():
             show_fullest_abstracts(ids)
+    new_shards = shards.plan_shards(source)
     with run.publishing(), locked(source.review) as review:
         source.state = Import.State.DONE
         source.save(update_fields=["state"])
-        shards.mark_stale(review, show_fullest_abstracts(kept.exclude(duplicate_of__source=source)))
-        shards.add_shards(source)
+        shards.mark_stale(review, show_fullest_abstracts(earlier))
+        Shard.objects.bulk_create(new_shards)
         mark_citations_changed(review, source.new if source.purpose == Import.Purpose.SCREEN else 0)
         log(source.member, "import.done", _summary(source), source=source.id)
         run.renew(progress=0.8, message="Ranking")
         run.spawn("retrain", key=queue.key_of("retrain", review.scope), review_id=review.id)
     return Later()
+
+
+def _offered_a_fuller_abstract(source: Import) -> tuple[list[int], list[int]]:
+    """The ids of such citations in this import, and in those before it."""
+    duplicates = source.citations.filter(duplicate_of__isnull=False).alias(length=Length("abstract"))
+    fuller = duplicates.filter(length__gt=Length("duplicate_of__abstract"))
+    sources = dict(fuller.values_list("duplicate_of", "duplicate_of__source"))
+    own = {citation_id for citation_id, source_id in sources.items() if source_id == source.id}
+    return sorted(own), sorted(sources.keys() - own)
 
 
 def _summary(source: Import) -> str:

@@ -11,6 +11,7 @@ from models_ml.probes import plan_queue
 from models_ml.recall.forecast import evidence_from, forecast
 from models_ml.recall.ledger import Ledger, Outcome
 from models_ml.recall.stopping import stopping_test
+from reviews.batches import insert
 from reviews.models import Review
 from screening.models import QueueEntry, Ranking, RecallReport, Route, Shelf
 from screening.shards import encoder_of, question_file, scores_file, shards_of
@@ -61,15 +62,13 @@ def _publish(run: Run, snapshot: Snapshot, learned: learning.Ranking) -> None:
         labels_used=len(snapshot.reading.entries) + len(snapshot.earlier),
         unread=int(undecided.sum()),
     )
-    head = [
-        entry
-        for shelf, rows in _shelves(snapshot)
-        for entry in _plan(snapshot, ranking, learned, shelf, rows)
-    ]
+    head = [entry for shelf, rows in _shelves(snapshot) for entry in _plan(snapshot, learned, shelf, rows)]
     with run.publishing():
         ranking.save()
+        for entry in head:
+            entry.ranking = ranking
         review.queue.all().delete()
-        QueueEntry.objects.bulk_create(head)
+        insert(head)
     scores = {"ids": snapshot.features.ids[undecided], "scores": learned.scores[undecided]}
     save_arrays(scores_file(review), {**scores, "ranking": np.array([ranking.id])})
 
@@ -84,15 +83,12 @@ def _shelves(snapshot: Snapshot) -> list[tuple[Shelf, np.ndarray]]:
     ]
 
 
-def _plan(
-    snapshot: Snapshot, ranking: Ranking, learned: learning.Ranking, shelf: Shelf, rows: np.ndarray
-) -> list[QueueEntry]:
+def _plan(snapshot: Snapshot, learned: learning.Ranking, shelf: Shelf, rows: np.ndarray) -> list[QueueEntry]:
     probe_share = snapshot.review.probe_share if learned.basis == "labels" else 0
     at_random, available = learned.basis == "random", int(rows.sum())
     return [
         QueueEntry(
-            review_id=ranking.review_id,
-            ranking=ranking,
+            review_id=snapshot.review.id,
             citation_id=int(snapshot.features.ids[pick.row]),
             shelf=shelf,
             route=Route.RANDOM if at_random else pick.route,
