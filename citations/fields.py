@@ -128,6 +128,16 @@ def split_authors(text: str) -> list[str]:
     return _split_at_commas(text)
 
 
+def split_short_names(text: str) -> list[str]:
+    """Ovid may give all authors on one line: "Müller A, Okafor BC". But "Müller, Anna B" is one name."""
+    first, comma, _ = text.partition(", ")
+    if comma and _ENDS_IN_INITIALS.search(first):
+        names = split_at(",", text)
+        if all(map(_ENDS_IN_INITIALS.search, names)):
+            return names
+    return [text]
+
+
 def _split_at_commas(text: str) -> list[str]:
     parts = split_at(",", text)
     if len(parts) > 2 and len(parts) % 2 == 0 and all(map(_INITIALS.fullmatch, parts[1::2])):

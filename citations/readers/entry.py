@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterable, Mapping
 
 from citations import limits
-from citations.fields import clean, join_pages, parse_doi, parse_kind, parse_pmid, parse_year, split_at
+from citations.fields import (
+    clean,
+    join_pages,
+    parse_doi,
+    parse_kind,
+    parse_pmid,
+    parse_year,
+    split_at,
+    split_short_names,
+)
 from citations.labels import take_labels
 from citations.record import Record, Skipped
 
@@ -51,7 +60,7 @@ def build(raw: Mapping[str, Iterable[str]], place: str) -> Entry:
     record.kind = parse_kind(_take_first(tags, "TY").upper())
     record.title = " ".join(dict.fromkeys(_take(tags, "TI", "T1", "CT", "TT", "ST", "BT")))
     record.abstract = _take_abstract(tags)
-    record.authors = _items(_take(tags, "AU", "A1"))
+    record.authors = [name for item in _items(_take(tags, "AU", "A1")) for name in split_short_names(item)]
     record.journal = _take_first(tags, "JF", "T2", "JO", "JA", "J2", "J1", "BT")
     record.volume = _take_first(tags, "VL")
     record.issue = _take_first(tags, "IS")
@@ -96,12 +105,13 @@ def _take_abstract(tags: Tags) -> str:
 
 
 def _take_year(tags: Tags) -> int | None:
-    for name in ("PY", "Y1", "DA", "YR"):
-        if name in tags and (year := parse_year(tags[name][0])):
-            if tags.get("PY") == [str(year)]:
-                del tags["PY"]  # a fuller date stays
-            return year
-    return None
+    dates = (tags[name][0] for name in ("PY", "Y1", "DA", "YR") if name in tags)
+    year = next(filter(None, map(parse_year, dates)), None)
+    # A fuller date moves to DA: ASReview refuses a file in which any PY is more than a year.
+    for date in tags.pop("PY", ()):
+        if date.rstrip("/") != str(year) and date not in tags.get("DA", ()):
+            tags.setdefault("DA", []).append(date)
+    return year
 
 
 def _take_doi(tags: Tags) -> str | None:

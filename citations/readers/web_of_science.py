@@ -13,7 +13,7 @@ _RIS_TAGS = {
     "TI": "TI FT Z1",
     "AB": "AB Z4",
     "AU": "AF AU BF BA CA GP",
-    "PY": "PY EA PD",
+    "PY": "PY EY EA PD",
     "JF": "SO",
     "J2": "JI J9",
     "VL": "VL",

@@ -26,8 +26,7 @@ def _tags(row: Annotated, columns: Sequence[str]) -> Iterator[tuple[str, Sequenc
     yield "TY", [record.kind or "JOUR"]
     yield "TI", [record.title]
     yield "AU", record.authors
-    if record.year and not any(date.startswith(str(record.year)) for date in record.extra.get("PY", ())):
-        yield "PY", [str(record.year)]
+    yield "PY", [str(record.year or "")]
     yield "JF" if record.extra.keys() & {"T2", "JF"} else "T2", [record.journal]
     yield "VL", [record.volume]
     yield "IS", [record.issue]
@@ -37,7 +36,7 @@ def _tags(row: Annotated, columns: Sequence[str]) -> Iterator[tuple[str, Sequenc
     yield "UR", [record.url]
     yield "AB", [record.abstract]
     yield "KW", record.keywords
-    yield from ((tag, values) for tag, values in record.extra.items() if tag != "TY")
+    yield from ((tag, values) for tag, values in record.extra.items() if tag not in ("TY", "PY"))
     if record.pmid:
         yield "N1", [f"PMID: {record.pmid}"]
     yield "N1", row.notes(columns)

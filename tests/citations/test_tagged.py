@@ -48,6 +48,11 @@ def test_a_web_of_science_abstract_may_have_a_line_that_begins_with_er():
     assert "awake. ER ER visits fell. Honey" in first.abstract
 
 
+def test_authors_on_one_line_are_told_apart():
+    record = ris("A1  - Müller A, Okafor BC", "A1  - Tanaka, Chie K")
+    assert record.authors == ["Müller A", "Okafor BC", "Tanaka, Chie K"]
+
+
 def test_every_part_of_an_abstract_is_kept_once():
     assert ris("AB  - First.", "AB  - Second.", "AB  - First.").abstract == "First. Second."
 

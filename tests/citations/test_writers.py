@@ -119,6 +119,13 @@ def test_rispy_reads_our_ris_and_finds_asreviews_label():
     assert "ASReview_relevant" in first["notes"]
 
 
+@pytest.mark.parametrize(("date", "years"), [("2019 Mar", ["2019"]), ("in press", [])])
+def test_the_year_tag_holds_a_year_alone_as_asreview_demands(date, years):
+    lines = written("ris", entries(f"TY  - JOUR\nTI  - Honey\nPY  - {date}\n")).decode().splitlines()
+    assert [line[6:] for line in lines if line.startswith("PY")] == years
+    assert f"DA  - {date}" in lines
+
+
 def test_json_lines_have_typed_values():
     first, second = map(json.loads, written("jsonl", entries(RIS)).splitlines())
     assert (first["year"], first["authors"][1], second["doi"]) == (2019, "Okafor, Ben", None)

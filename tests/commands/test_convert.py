@@ -22,13 +22,20 @@ def convert(tmp_path, capsysbinary):
 def test_files_of_several_formats_become_json_lines_in_order(convert):
     lines = [json.loads(line) for line in convert(RIS, MEDLINE, to="jsonl").out.splitlines()]
     assert [line["title"] for line in lines] == TITLES * 2
-    assert [(line["year"], line["doi"]) for line in lines[2:]] == [(2019, "10.5555/jst.2019.101"), (2021, None)]
+    assert [(line["year"], line["doi"]) for line in lines[2:]] == [
+        (2019, "10.5555/jst.2019.101"),
+        (2021, None),
+    ]
 
 
 @pytest.mark.parametrize("to", ["ris", "csv", "xlsx", "bibtex"])
 def test_the_records_and_their_labels_survive(convert, to):
     found = entries(convert("title,label\nHoney,1\nZinc,\nSaline,0\n", to=to).out)
-    assert [(r.title, r.labels.get("")) for r in found] == [("Honey", "include"), ("Zinc", None), ("Saline", "exclude")]
+    assert [(r.title, r.labels.get("")) for r in found] == [
+        ("Honey", "include"),
+        ("Zinc", None),
+        ("Saline", "exclude"),
+    ]
 
 
 def test_a_skipped_entry_is_listed_on_standard_error(convert):
