@@ -16,7 +16,7 @@ from screening.standings import standings
 DRAWS = {
     Route.PILOT: "in a random pilot sample",
     Route.RANDOM: "in random order",
-    Route.PROBE: "as random probes from across the ranking",
+    Route.PROBE: "by sampling across the ranking",
     Route.AUDIT: "in random audit samples",
 }
 
@@ -40,7 +40,7 @@ def describe(review: Review, notes: Notes) -> Iterator[str]:
             f"to be included first, and made no decisions itself; it chose {listed(chosen)}."
         )
     if earlier := len(earlier_labels(review.id)):
-        yield f"It was also given {counted(earlier, 'labelled record')} from an earlier phase."
+        yield f"The classifier was also given {counted(earlier, 'labelled record')} from an earlier phase."
     if served.exclude(shelf=Shelf.ALL).exists():
         yield "Records with and without an abstract were ranked as separate lists."
 

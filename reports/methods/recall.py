@@ -52,12 +52,14 @@ def _rule_history(review: Review, notes: Notes) -> Iterator[str]:
     states = list(_rules(review))
     planned = [rule for moment, rule in states if first is None or moment <= first.created][-1:]
     for rule in planned:
-        yield f"The stopping rule set before screening began was {_rule(rule, notes)}."
+        yield f"The stopping rule in force when screening began was {_rule(rule, notes)}."
     for moment, rule in states:
         if first and moment > first.created:
-            read = decisions.filter(created__lt=moment).values(of=Coalesce("citation__duplicate_of", "citation"))
+            read = decisions.filter(created__lt=moment).values(
+                of=Coalesce("citation__duplicate_of", "citation")
+            )
             when = f"On {day(moment)}, with {counted(read.distinct().count(), 'record')} read"
-            yield f"{when}, the rule was changed to: {_rule(rule, notes)}."
+            yield f"{when}, the rule was changed: it was then {_rule(rule, notes)}."
 
 
 def _rules(review: Review) -> Iterator[tuple[datetime, dict[str, Any]]]:
@@ -77,7 +79,9 @@ def _rule(rule: dict[str, Any], notes: Notes) -> str:
     aim = target(rule["recall_target"])
     if rule["stopping_rule"] == StoppingRule.FORECAST:
         return f"to stop once Citesift's forecast made a recall below {aim} unlikely"
-    return f"to stop once a hypergeometric test {notes.cite('test')} rejected a recall below {aim} at p < 0.05"
+    return (
+        f"to stop once a hypergeometric test {notes.cite('test')} rejected a recall below {aim} at p < 0.05"
+    )
 
 
 def _stops(review: Review) -> Iterator[str]:

@@ -58,13 +58,15 @@ def _voting(review: Review, stage: str, noun: str, notes: Notes) -> Iterator[str
     if not voters:
         return
     team, sizes = len(set().union(*voters.values())), Counter(map(len, voters.values()))
-    read = f"{people(team).capitalize()} read {counted(len(voters), noun)}"
+    read = f"A team of {people(team)} read {counted(len(voters), noun)}"
     if team == 1:
-        yield f"{read}."
+        yield f"One reviewer read {counted(len(voters), noun)}."
     elif len(sizes) == 1:
         yield f"{read}, each {noun} being read by {people(*sizes)}."
     else:
-        shares = (f"{n:,} read by {people(size)}" for size, n in sorted(sizes.items(), reverse=True))
+        shares = (
+            f"{n:,} {were(n)} read by {people(size)}" for size, n in sorted(sizes.items(), reverse=True)
+        )
         yield f"{read}: {listed(shares)}."
     if max(sizes) > 1:
         yield _independence(review, stage, noun)
@@ -95,8 +97,8 @@ def _independence(review: Review, stage: str, noun: str) -> str:
             exceptions.append(f"were exported by an owner on {day(event.created)}")
         blind = True
     if not blind and (shown_until is None or shown_until >= start):
-        return "Reviewers could see each other's votes before voting."
-    hidden = f"Reviewers voted independently, blind to each other's votes until a {noun} had all of them"
+        return f"Reviewers of the same {noun} could see each other's votes before voting."
+    hidden = f"Reviewers of the same {noun} voted independently, each blind to the other votes"
     if exceptions:
         return f"{hidden}, except that pending votes {listed(dict.fromkeys(reversed(exceptions)))}."
     return f"{hidden}."

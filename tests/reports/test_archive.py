@@ -95,10 +95,11 @@ def test_a_damaged_or_newer_archive_is_refused_whole_with_its_cause(owner, revie
     files = files_of(content)
     folders = set(settings.CITESIFT_UPLOADS.iterdir())
     flipped = files["decisions.jsonl"].replace(b"include", b"exclude")
+    inside = content.index(b"citations.jsonl") + 500
     cases = [
         (b"", "no whole zip"),
         (content[:-300], "no whole zip"),
-        (content[:900] + b"\0\0\0\0" + content[904:], "damaged"),
+        (content[:inside] + bytes(20) + content[inside + 20 :], "damaged"),
         (zipped({"search.ris": b"TY  - JOUR"}), "not a review's archive"),
         (zipped({"manifest.json": b'{"format": 1, "files": []}'}), "not a review's archive"),
         (resealed(files, format_version=2, software_version="7.0"), "newer Citesift (7.0)"),

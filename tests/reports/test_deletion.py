@@ -34,7 +34,7 @@ def test_deleting_takes_the_title_hides_the_review_and_can_be_undone(owner, team
     assert api_of(teammate).get(progress).json()["citations"] == 40
 
 
-def test_after_thirty_days_all_of_it_is_erased_and_nothing_else(owner, outsider):
+def test_after_thirty_days_all_of_it_is_erased_and_nothing_else(outsider):
     def row_counts():
         models = [
             model for app in ("reviews", "screening") for model in apps.get_app_config(app).get_models()
@@ -44,6 +44,7 @@ def test_after_thirty_days_all_of_it_is_erased_and_nothing_else(owner, outsider)
     other = protocol.create_review(outsider, "Another")
     kept_file = upload(other, rows(3)).path
     before = row_counts()
+    owner = protocol.create_review(outsider, "Sleep")
     tell_story(owner)
     deletion.delete_review(owner, "Sleep")
     let_pass(days=30)

@@ -51,8 +51,8 @@ def test_the_other_columns_appear_only_when_they_apply():
     assert not any(words in text for words in ("other methods", "previous", "Pending", "new"))
 
 
-def test_every_text_fits_its_box_and_no_boxes_overlap():
-    drawing, font = draw(crowded()), FontProperties("DejaVu Sans", size=FONT_SIZE)
+def test_every_text_lies_in_one_box_and_fits_it():
+    drawing, font = draw(crowded()), FontProperties(family="DejaVu Sans", size=FONT_SIZE)
     for text in drawing.texts[:-1]:
         (box,) = (
             box

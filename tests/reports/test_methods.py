@@ -58,7 +58,7 @@ def test_it_gives_the_rule_as_screening_began_and_each_later_change(owner, revie
     stop(owner)
     text = paragraph(owner)
     assert "began was to stop once a hypergeometric test [1] rejected a recall below 90%" in text
-    assert "with 2 records read, the rule was changed to: to stop once Citesift's forecast" in text
+    assert "with 2 records read, the rule was changed: it was then to stop once Citesift's forecast" in text
     assert "after 3 records, although the rule was not met (reason given: “Out of time.”)" in text
     assert "In total, 3 of 40 records were screened, 2 passed screening and 37 were not read." in text
     supported = int(review.recall_reports.latest("id").test["supported"] * 100)
@@ -104,12 +104,12 @@ def test_it_reports_the_votes_that_were_cast_and_their_agreement(pair, owner, te
     vote(teammate, "exclude", 5)
     decisions.resolve(join(owner, "third"), numbered(review, 5), "include", note="It fits.")
     text = paragraph(owner)
-    assert "Two reviewers read 4 records, each record being read by two reviewers." in text
-    assert "blind to each other's votes until a record had all of them." in text
+    assert "A team of two reviewers read 4 records, each record being read by two reviewers." in text
+    assert "each blind to the other votes." in text
     assert "agreed on 3 of 4 records (Cohen's kappa 0.50 [1])" in text
     assert "1 record received a final decision, 1 of them from a reviewer who had not voted" in text
     team.change_settings(owner, reviewers_per_citation=1)
-    assert "read 5 records: 4 read by two reviewers and 1 read by one reviewer." in paragraph(owner)
+    assert "read 5 records: 4 were read by two reviewers and 1 was read by one reviewer." in paragraph(owner)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_it_reports_the_votes_that_were_cast_and_their_agreement(pair, owner, te
     [
         ("show vote vote", "could see each other's votes"),
         ("show vote vote hide", "could see each other's votes"),
-        ("show hide vote vote show", "had all of them."),
+        ("show hide vote vote show", "each blind to the other votes."),
         ("vote show vote hide vote", "except that pending votes were visible to the team from"),
         ("vote export vote", "except that pending votes were exported by an owner"),
     ],
@@ -143,4 +143,3 @@ def test_each_reference_is_cited_in_order(owner):
     assert reply["text"].endswith(f"{len(cited)}. {reply['references'][-1]}\n")
     for words in ("and was later resumed", "Search update 1 added 15 new records", "1 study in 2 reports"):
         assert words in reply["paragraph"]
-    print(reply["text"], reply["gaps"])

@@ -1,0 +1,28 @@
+"""`python -m tests.reports.keep` adds this version's archive and database to those that must always open."""
+
+import gzip
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from citesift import __version__
+from tests.reports.elsewhere import run_elsewhere
+
+KEPT = Path(__file__).with_name("kept")
+
+
+def keep(folder, scratch):
+    folder.mkdir(parents=True)
+    run_elsewhere("tell", scratch)
+    shutil.copy(scratch / "out.zip", folder / "archive.zip")
+    shutil.copy(scratch / "figures.json", folder)
+    with closing(sqlite3.connect(scratch / "home/citesift.sqlite3")) as database:
+        database.executescript("DELETE FROM accounts_token; PRAGMA journal_mode=DELETE; VACUUM")
+        (folder / "citesift.sqlite3.gz").write_bytes(gzip.compress(database.serialize(), mtime=0))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        keep(KEPT / __version__, Path(scratch))
