@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from benchmarks.reviews import Review, default_encoder, load_review, review_names
-from models_ml.catalog import DEFAULT_RANKER, RANKERS
+from benchmarks.reviews import SIMULATED_RANKERS, Review, default_encoder, load_review, review_names
+from models_ml.catalog import DEFAULT_RANKER
 from models_ml.corpus import Corpus
 from models_ml.documents import Document
 from models_ml.learning import Question, Ranker
@@ -65,7 +65,7 @@ def _targets(table: np.ndarray, firsts: list[int]) -> Iterator[tuple[str, bool]]
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ranker", choices=list(RANKERS), default=DEFAULT_RANKER)
+    parser.add_argument("--ranker", choices=SIMULATED_RANKERS, default=DEFAULT_RANKER)
     parser.add_argument("--check", action="store_true", help="fail if a target is missed")
     arguments = parser.parse_args()
     ranker = make_ranker(arguments.ranker)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.data import CACHE, DATA
-from models_ml.catalog import DEFAULT_ENCODER
+from models_ml.catalog import DEFAULT_ENCODER, RANKERS, RECIPES
 from models_ml.corpus import Corpus
 from models_ml.documents import Document
 from models_ml.encoders import Encoder, load_encoder
@@ -21,6 +21,7 @@ from models_ml.facets import Facet, parse_boolean
 from models_ml.files import DamagedFile, load_arrays, save_arrays
 
 REVIEWS = DATA / "reviews"
+SIMULATED_RANKERS = [name for name in RANKERS if name not in RECIPES]  # those have benchmarks of their own
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ import argparse
 
 import numpy as np
 
-from benchmarks.reviews import Review, load_review, review_names
-from models_ml.catalog import DEFAULT_RANKER, RANKERS
+from benchmarks.reviews import SIMULATED_RANKERS, Review, load_review, review_names
+from models_ml.catalog import DEFAULT_RANKER
 from models_ml.insights import doubtful_exclusions
 from models_ml.learning import Labels, Ranker, learn
 from models_ml.rankers import make_ranker
@@ -39,7 +39,7 @@ def _line(name: str, counts: np.ndarray) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--ranker", choices=list(RANKERS), default=DEFAULT_RANKER)
+    parser.add_argument("--ranker", choices=SIMULATED_RANKERS, default=DEFAULT_RANKER)
     ranker = make_ranker(parser.parse_args().ranker)
     print(f"{'review':30} {'flipped':>7} {'listed':>7} {'share':>7} {'by chance':>9}")
     total = np.zeros(3)

@@ -1,5 +1,7 @@
 """Blocks of features. Each gives a few rows to train on, and scores a whole shard without copying it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 from weakref import WeakKeyDictionary
 
@@ -9,14 +11,16 @@ from scipy.sparse import csr_array, eye_array, vstack
 from models_ml.corpus import Corpus, Shard
 from models_ml.features import COLUMNS, WORD_COLUMNS
 
+Scorer = Callable[[Shard], np.ndarray]
+
 
 class Block(Protocol):
     width: int
 
     def rows(self, shard: Shard, places: np.ndarray) -> csr_array: ...
 
-    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
-        """Equal to `rows(shard, all places) @ weights`."""
+    def scorer(self, weights: np.ndarray) -> Scorer:
+        """A function equal to `rows(shard, all places) @ weights`."""
 
 
 def gather(block: Block, corpus: Corpus, rows: np.ndarray) -> csr_array:
@@ -35,10 +39,11 @@ class WordBlock:
         self.field = field
         holders = np.zeros(COLUMNS, dtype=np.int64)
         for shard in corpus.shards:
-            holders += np.bincount(shard.words.fields[field].indices, minlength=COLUMNS)
+            np.add.at(holders, shard.words.fields[field].indices, 1)
         self.idf = (1 + np.log((1 + len(corpus)) / (1 + holders))).astype(np.float32)
         if not with_pairs:
             self.idf[WORD_COLUMNS:] = 0
+        self._idf_squared = self.idf**2
         self._scales: WeakKeyDictionary[Shard, np.ndarray] = WeakKeyDictionary()
 
     def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
@@ -47,14 +52,15 @@ class WordBlock:
         rows.eliminate_zeros()
         return rows
 
-    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
-        return shard.words.fields[self.field] @ (weights * self.idf) * self._scale(shard)
+    def scorer(self, weights: np.ndarray) -> Scorer:
+        per_use = weights * self.idf
+        return lambda shard: shard.words.fields[self.field] @ per_use * self._scale(shard)
 
     def _scale(self, shard: Shard) -> np.ndarray:
         if shard not in self._scales:
             counts = shard.words.fields[self.field]
             squares = csr_array((counts.data**2, counts.indices, counts.indptr), shape=counts.shape)
-            self._scales[shard] = _inverse(np.sqrt(squares @ self.idf**2))
+            self._scales[shard] = _inverse(np.sqrt(squares @ self._idf_squared))
         return self._scales[shard]
 
 
@@ -69,6 +75,9 @@ class VectorBlock:
 
     def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
         return csr_array((_vectors(shard)[places] - self._mean) * self._scale(shard)[places, None])
+
+    def scorer(self, weights: np.ndarray) -> Scorer:
+        return partial(self.score, weights=weights)
 
     def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
         return (_vectors(shard) @ weights - self._mean @ weights) * self._scale(shard)
@@ -89,8 +98,8 @@ class FacetBlock:
     def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
         return csr_array(_present(shard, self._fields)[places], dtype=np.float32)
 
-    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
-        return _present(shard, self._fields) @ weights
+    def scorer(self, weights: np.ndarray) -> Scorer:
+        return lambda shard: _present(shard, self._fields) @ weights
 
 
 class CombinationBlock:
@@ -104,8 +113,8 @@ class CombinationBlock:
     def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
         return eye_array(self.width, dtype=np.float32, format="csr")[self._columns(shard)[places]]
 
-    def score(self, shard: Shard, weights: np.ndarray) -> np.ndarray:
-        return weights[self._columns(shard)]
+    def scorer(self, weights: np.ndarray) -> Scorer:
+        return lambda shard: weights[self._columns(shard)]
 
     def _columns(self, shard: Shard) -> np.ndarray:
         return _present(shard, self._fields) @ self._bits

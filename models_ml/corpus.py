@@ -73,6 +73,10 @@ class Corpus:
         """Join what a function gives for each shard."""
         return np.concatenate([of_shard(shard) for shard in self.shards] or [np.zeros(0)])
 
+    def spread(self, count: int) -> np.ndarray:
+        """At most this many rows, evenly spaced."""
+        return np.arange(0, len(self), -(-len(self) // count))
+
     def locate(self, rows: np.ndarray) -> Iterator[tuple[Shard, np.ndarray]]:
         """Each shard that holds some of the ascending rows, with their places in it."""
         for shard, start, part in zip(

@@ -17,7 +17,9 @@ FEATURE_VERSION = 1
 
 WORD_COLUMNS = 2**18  # single words come first, and pairs fill the rest
 COLUMNS = 2**20
-FIELDS = ("title", "brief", "text")  # the title; with keywords; with keywords and abstract
+TEXT_FIELDS = ("title", "brief", "text")  # the title; with keywords; with keywords and abstract
+FIELDS = (*TEXT_FIELDS, "authors", "year")
+YEAR_SPAN = 8
 PARTS = ("data", "indices", "indptr")
 
 
@@ -56,7 +58,9 @@ def count_words(documents: Sequence[Document]) -> WordCounts:
     title = _count((document.title for document in documents), hashes)
     brief = title + _count((document.keywords for document in documents), hashes)
     text = brief + _count((document.abstract for document in documents), hashes)
-    fields = {name: _damp(counts) for name, counts in zip(FIELDS, (title, brief, text), strict=True)}
+    authors = _count(map(_names, documents), hashes, with_pairs=False)
+    year = _count(map(_years, documents), hashes, with_pairs=False)
+    fields = dict(zip(FIELDS, map(_damp, (title, brief, text, authors, year)), strict=True))
     return WordCounts(fields, np.array([document.has_abstract for document in documents], dtype=bool))
 
 
@@ -68,13 +72,23 @@ def term_columns(text: str) -> dict[tuple[str, ...], int]:
     return dict(zip(terms, [*singles.tolist(), *pairs.tolist()], strict=True))
 
 
+def _names(document: Document) -> str:
+    """Without initials, which databases write in many ways."""
+    return " ".join(word for word in split_words(document.authors) if len(word) > 2 or not word.isascii())
+
+
+def _years(document: Document) -> str:
+    """A run of years, so that the nearer two documents are in time, the more they share."""
+    return " ".join(map(str, range(document.year, document.year + YEAR_SPAN))) if document.year else ""
+
+
 class _WordHashes(dict[str, int]):
     def __missing__(self, word: str) -> int:
         self[word] = value = zlib.crc32(word.encode())
         return value
 
 
-def _count(texts: Iterable[str], hashes: _WordHashes) -> csr_array:
+def _count(texts: Iterable[str], hashes: _WordHashes, with_pairs: bool = True) -> csr_array:
     words: list[int] = []
     lengths = []
     for text in texts:
@@ -83,7 +97,8 @@ def _count(texts: Iterable[str], hashes: _WordHashes) -> csr_array:
         lengths.append(len(split))
     rows = np.repeat(np.arange(len(lengths), dtype=np.int64), lengths)
     singles, pairs = _columns(np.array(words, dtype=np.uint64))
-    cells = np.concatenate([rows * COLUMNS + singles, (rows[1:] * COLUMNS + pairs)[rows[1:] == rows[:-1]]])
+    paired = (rows[1:] == rows[:-1]) & with_pairs
+    cells = np.concatenate([rows * COLUMNS + singles, (rows[1:] * COLUMNS + pairs)[paired]])
     cells, counts = np.unique(cells, return_counts=True)
     starts = np.searchsorted(cells, np.arange(len(lengths) + 1) * COLUMNS)
     parts = counts.astype(np.float32), (cells % COLUMNS).astype(np.int32), starts.astype(np.int32)

@@ -71,7 +71,7 @@ def _word_weights(ranking: Ranking, corpus: Corpus, has_abstract: bool) -> WordW
     if isinstance(ranking.model, WordModel):
         return ranking.model.word_weights(has_abstract)
     block = corpus.derived(WordBlock, "text")
-    rows = np.arange(0, len(corpus), -(-len(corpus) // PROXY_SAMPLE))
+    rows = corpus.spread(PROXY_SAMPLE)
     leaning = ranking.scores[rows] - ranking.scores[rows].mean()
     return {block: gather(block, corpus, rows).T @ leaning / len(rows)}
 

@@ -9,5 +9,5 @@ def similarity_to(corpus: Corpus, shard: Shard, place: int, with_vectors: bool) 
     blocks: list[Block] = [corpus.derived(WordBlock, "title"), corpus.derived(WordBlock, "text")]
     if with_vectors:
         blocks.append(corpus.derived(VectorBlock))
-    targets = [(block, block.rows(shard, np.array([place])).toarray()[0]) for block in blocks]
-    return corpus.per_row(lambda other: np.mean([block.score(other, row) for block, row in targets], axis=0))
+    scorers = [block.scorer(block.rows(shard, np.array([place])).toarray()[0]) for block in blocks]
+    return np.mean([corpus.per_row(scorer) for scorer in scorers], axis=0)

@@ -1,3 +1,5 @@
+"""The default ranker. Its settings were chosen on the tuning reviews of `benchmarks.ranking`."""
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -6,6 +8,15 @@ from models_ml.blocks import Block, VectorBlock, WordBlock
 from models_ml.corpus import Corpus
 from models_ml.learning import Labels, Question
 from models_ml.rankers.linear import LinearModel
+from models_ml.rankers.mcnamee import facet_blocks
+from models_ml.topics import TopicBlock
+
+FIELD_SHARES = {"text": 0.85, "title": 0.15, "authors": 0.1, "year": 0.02}
+TOPIC_SHARE = 0.25
+VECTOR_SHARE = 0.04
+FACET_SHARE = 0.004
+# The excluded that get read are the near misses. Fitting each closely would push down the included beside it.
+INCLUDED_COST, EXCLUDED_COST = 3.0, 0.025
 
 
 @dataclass(frozen=True)
@@ -13,12 +24,12 @@ class Hybrid:
     uses_vectors: bool
 
     def fit(self, corpus: Corpus, labels: Labels, question: Question | None) -> LinearModel:
+        with_vectors = self.uses_vectors and corpus.has_vectors
         blocks: dict[Block, float] = {
-            corpus.derived(WordBlock, "text"): 0.85,
-            corpus.derived(WordBlock, "title"): 0.15,
+            corpus.derived(WordBlock, field): share for field, share in FIELD_SHARES.items()
         }
-        if self.uses_vectors and corpus.has_vectors:
-            blocks[corpus.derived(VectorBlock)] = 0.05
-        included = labels.included
-        weights = np.where(included, 9.8 / included.sum(), 1 / (~included).sum())
-        return LinearModel(corpus, labels, blocks, 0.11 * weights / weights.mean())
+        blocks[corpus.derived(TopicBlock, with_vectors)] = TOPIC_SHARE
+        if with_vectors:
+            blocks[corpus.derived(VectorBlock)] = VECTOR_SHARE
+        blocks |= dict.fromkeys(facet_blocks(corpus, with_abstracts=True), FACET_SHARE)
+        return LinearModel(corpus, labels, blocks, np.where(labels.included, INCLUDED_COST, EXCLUDED_COST))

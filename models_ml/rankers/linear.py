@@ -1,52 +1,73 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, hstack
 from sklearn.svm import LinearSVC
 
-from models_ml.blocks import Block, WordBlock
+from models_ml.blocks import Block, WordBlock, gather
 from models_ml.corpus import Corpus, Shard
+from models_ml.features import TEXT_FIELDS
 from models_ml.learning import Labels
 
 GROUP_SIZE = 500
 
 
 class LinearModel:
+    """A squared-hinge SVM. `blocks` gives each block's share of a row's squared length, `costs` each label's C."""
+
     def __init__(
         self, corpus: Corpus, labels: Labels, blocks: Mapping[Block, float], costs: np.ndarray
     ) -> None:
-        order = np.argsort(labels.rows, kind="stable")
-        located = list(corpus.locate(labels.rows[order]))
-        parts = [
-            vstack([block.rows(shard, places) for shard, places in located]) * share**0.5
-            for block, share in blocks.items()
-        ]
-        wide = hstack(parts, format="csr")[np.argsort(order)]
-        used, columns = np.unique(wide.indices, return_inverse=True)
-        self._rows = csr_array(
-            (wide.data.astype(float), columns.astype(np.int32), wide.indptr.astype(np.int32))
-        )
+        parts = {block: _without_empty_columns(gather(block, corpus, labels.rows)) for block in blocks}
+        scaled = [rows * blocks[block] ** 0.5 for block, (rows, _) in parts.items()]
+        self._rows = hstack(scaled, format="csr", dtype=float)
         self._signs, self._costs = np.where(labels.included, 1.0, -1.0), costs
-        self._svm = LinearSVC(dual=True, tol=1e-3, random_state=0).fit(self._rows, self._signs, costs)
-        weights = np.zeros(wide.shape[1], dtype=np.float32)
-        weights[used] = self._svm.coef_[0]
-        split = np.split(weights, np.cumsum([block.width for block in blocks])[:-1])
-        self.weights = {block: part * blocks[block] ** 0.5 for block, part in zip(blocks, split, strict=True)}
+        self._svm = LinearSVC(dual=True, tol=1e-2, random_state=0).fit(self._rows, self._signs, costs)
+        learned = np.split(self._svm.coef_[0], np.cumsum([rows.shape[1] for rows in scaled])[:-1])
+        self.weights = {block: np.zeros(block.width, dtype=np.float32) for block in blocks}
+        for (block, (_, columns)), weights in zip(parts.items(), learned, strict=True):
+            self.weights[block][columns] = weights * blocks[block] ** 0.5
+        self._scorers = [block.scorer(weights) for block, weights in self.weights.items()]
 
     def score(self, shard: Shard) -> np.ndarray:
-        return sum(block.score(shard, part) for block, part in self.weights.items()) + self._svm.intercept_[0]
+        return sum(scorer(shard) for scorer in self._scorers) + self._svm.intercept_[0]
 
     def word_weights(self, has_abstract: bool) -> dict[WordBlock, np.ndarray]:
-        return {block: part for block, part in self.weights.items() if isinstance(block, WordBlock)}
+        return {
+            block: part
+            for block, part in self.weights.items()
+            if isinstance(block, WordBlock) and block.field in TEXT_FIELDS
+        }
 
     def held_out(self) -> np.ndarray:
+        """On its support vectors the model is a ridge regression, whose leave-one-out scores need no refit.
+
+        Only the others in a label's group adjust to its absence, so that the cost grows linearly.
+        """
         scores = self._svm.decision_function(self._rows)
         support = np.flatnonzero(self._signs * scores < 1)
         support = support[np.argsort(-self._costs[support], kind="stable")]
         for start in range(0, len(support), GROUP_SIZE):
             group = support[start : start + GROUP_SIZE]
-            rows, ridge = self._rows[group], 0.5 / self._costs[group]
-            inverse = np.linalg.inv((rows @ rows.T).toarray() + 1 + np.diag(ridge))
-            signs = self._signs[group]
+            signs, ridge = self._signs[group], 0.5 / self._costs[group]
+            inverse = np.linalg.inv(_inner_products(self._rows[group]) + 1 + np.diag(ridge))
             scores[group] = signs - (signs - scores[group]) / (ridge * inverse.diagonal())
         return scores
+
+
+def _without_empty_columns(rows: csr_array) -> tuple[csr_array, np.ndarray]:
+    """The narrower rows, and the columns that they keep: at least one, since the solver needs one."""
+    used = np.zeros(rows.shape[1], dtype=bool)
+    used[rows.indices] = used[0] = True
+    columns = np.flatnonzero(used)
+    places = np.empty(rows.shape[1], dtype=np.int32)
+    places[columns] = np.arange(len(columns))
+    parts = rows.data, places[rows.indices], rows.indptr.astype(np.int32)
+    return csr_array(parts, shape=(rows.shape[0], len(columns))), columns
+
+
+def _inner_products(rows: csr_array) -> np.ndarray:
+    """Columns that many rows fill multiply far faster as a dense matrix."""
+    common = np.bincount(rows.indices, minlength=rows.shape[1]) > rows.shape[0] / 10
+    dense, sparse = rows[:, common].toarray(), rows[:, ~common]
+    return dense @ dense.T + (sparse @ sparse.T).toarray()
