@@ -104,6 +104,7 @@ KINDS: dict[str, Callable[[Variant, np.random.Generator], Variant]] = {
     "small": _small,
     "careless": _careless,
     "grown": _shuffled,  # its last third is imported late
+    "audited": lambda whole, _: whole,  # it starts with a pilot and has an audit on the way
     "large": _large,
     "huge": _huge,
 }

@@ -1,39 +1,48 @@
 """The simulated screenings on which the forecast is fitted and checked."""
 
-from dataclasses import dataclass
+from tqdm import tqdm
 
 from benchmarks.recall.derived import HUGE
-from benchmarks.recall.traces import Scenario
+from benchmarks.recall.runs import Run
+from benchmarks.recall.traces import Scenario, trace
 from benchmarks.reviews import review_names
-from models_ml.probes import DEFAULT_PROBE_SHARE
+from models_ml.recall.forecast import CHECKED_PROBE_SHARE
 
-MAIN = "Real reviews"
-PROBE_SHARES = (0.0, DEFAULT_PROBE_SHARE, 0.15)
-RUNS = range(3)
-
-
-@dataclass(frozen=True)
-class Group:
-    weight: float  # in the fit, for all its runs together; a group at 0 is only checked
-    scenarios: list[Scenario]
+MAIN = "Default settings"
+WORDS = "Words only"
+OTHER_PROBE_SHARES = {f"Probes at {share:.0%}": share for share in (0.0, CHECKED_PROBE_SHARE)}
 
 
-def groups() -> dict[str, Group]:
+def scenario_groups() -> dict[str, tuple[float, list[Scenario]]]:
+    """Each group's weight in the fit, for all its runs together. A group at 0 is only checked."""
     names = review_names()
     return {
-        MAIN: Group(3, [Scenario(name, run=run) for name in names for run in RUNS]),
-        "Words only": Group(2, [Scenario(name, run=run, ranker="words") for name in names for run in RUNS]),
-        "A retrain after every decision": Group(0, [Scenario(name, schedule="every") for name in names[:8]]),
-        "Rare": Group(1, [Scenario(name, "rare", run) for name in names for run in RUNS[:2]]),
-        "Large": Group(0.3, [Scenario(name, "large", schedule="coarse") for name in names[1::3]]),
-        "Very large, words only": Group(
-            0.1, [Scenario(name, "huge", ranker="words", schedule="coarse") for name in HUGE]
+        MAIN: (3, [Scenario(name, run=run) for run in range(3) for name in names]),
+        WORDS: (2, [Scenario(name, run=run, ranker="words") for run in range(3) for name in names]),
+        "Rare": (1, [Scenario(name, "rare", run) for run in range(2) for name in names]),
+        "Small, no priors": (0.3, [Scenario(name, "small", run) for run in range(2) for name in names]),
+        "Large": (0.4, [Scenario(name, "large", schedule="coarse") for name in names[1::3]]),
+        "Very large, words only": (
+            0.1,
+            [Scenario(name, "huge", ranker="words", schedule="coarse") for name in HUGE],
         ),
-        "Small, no priors": Group(0.3, [Scenario(name, "small", run) for name in names for run in RUNS[:2]]),
-        "Careless reviewers": Group(0.5, [Scenario(name, "careless", 1) for name in names]),
-        "After a late import": Group(0.5, [Scenario(name, "grown", 2) for name in names]),
+        "Careless reviewers": (0.5, [Scenario(name, "careless", 1) for name in names]),
+        "After a late import": (0.5, [Scenario(name, "grown", 2) for name in names]),
+        "With a pilot and an audit": (0, [Scenario(name, "audited", 1) for name in names]),
+        "A retrain after every decision": (0, [Scenario(name, schedule="every") for name in names[:8]]),
     } | {
-        f"Probes at {share:.0%}": Group(0.5, [Scenario(name, probe_share=share) for name in names])
-        for share in PROBE_SHARES
-        if share != DEFAULT_PROBE_SHARE
+        group: (0.5, [Scenario(name, probe_share=share) for name in names])
+        for group, share in OTHER_PROBE_SHARES.items()
     }
+
+
+def run_groups() -> dict[str, list[Run]]:
+    groups = {
+        group: [
+            Run(trace(scenario), weight / len(scenarios), sets_threshold=group in (MAIN, WORDS))
+            for scenario in tqdm(scenarios, desc=group, disable=None, leave=False)
+        ]
+        for group, (weight, scenarios) in scenario_groups().items()
+    }
+    resumed = [Run(run.trace.resumed(), 1 / len(groups[MAIN])) for run in groups[MAIN]]
+    return groups | {"Resumed from imported decisions": resumed}

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cache
 from itertools import islice
 
@@ -17,6 +17,7 @@ from models_ml.probes import DEFAULT_PROBE_SHARE
 from models_ml.rankers import make_ranker
 from models_ml.recall.evidence import Evidence
 from models_ml.recall.ledger import Draw, Ledger
+from models_ml.recall.replay import draws_of
 from models_ml.recall.signals import Retrain
 from models_ml.simulation import Round, growing_batch, simulate
 
@@ -49,6 +50,13 @@ class Trace:
         for start, scores in zip(self.starts.tolist(), self.scores, strict=True):
             yield start, Evidence(scores[:start], self.ledger.outcomes[:start] == 1, scores[start:]).signals()
 
+    def resumed(self) -> "Trace":
+        """As if the first 10 to 70% had been screened elsewhere, and those decisions imported."""
+        rng = np.random.default_rng(zlib.crc32(repr(self.scenario).encode()))
+        imported = np.arange(self.ledger.read) < rng.uniform(0.1, 0.7) * self.ledger.read
+        draws = np.where(imported, Draw.OUTSIDE, self.ledger.draws)
+        return replace(self, ledger=replace(self.ledger, draws=draws))
+
 
 def trace(scenario: Scenario) -> Trace:
     variant = derive(scenario.review, scenario.kind, scenario.run)
@@ -57,36 +65,51 @@ def trace(scenario: Scenario) -> Trace:
         saved = load_arrays(path)
     except DamagedFile:
         save_arrays(path, saved := _screen(scenario, variant))
-    grown_at = int(saved["starts"][0]) if scenario.kind == "grown" else 0
-    ledger = Ledger(np.array(saved["outcomes"]), np.array(saved["draws"]), len(variant.rows), grown_at)
+    ledger = Ledger(np.array(saved["outcomes"]), np.array(saved["draws"]), len(variant.rows))
     sources = frozenset(review.name for review in variant.reviews)
     return Trace(scenario, sources, ledger, saved["starts"], saved["scores"])
 
 
 def _screen(scenario: Scenario, variant: Variant) -> dict[str, np.ndarray]:
-    def rounds(priors: Sequence[int], size: int | None = None) -> Iterator[Round]:
+    total, order = len(variant.rows), list(variant.priors)
+    draws, starts, scores = [Draw.OUTSIDE] * len(order), [], []
+
+    def rounds(size: int = total) -> Iterator[Round]:
         return simulate(
             variant.corpus(RANKERS[scenario.ranker].uses_vectors, size),
             lambda row: bool(variant.included[row]),
-            priors,
+            tuple(order),
             make_ranker(scenario.ranker),
             probe_share=scenario.probe_share,
             seed=scenario.run,
             batch_size=SCHEDULES[scenario.schedule],
         )
 
-    order = list(variant.priors)
+    def read_until(count: float) -> None:
+        for step in rounds():
+            if step.ranking.held_out is not None:
+                starts.append(len(order))
+                scores.append(step.ranking.scores.astype(np.float32))
+                scores[-1][order] = step.ranking.held_out
+            order.extend(pick.row for pick in step.picks)
+            draws.extend(draws_of(step))
+            if len(order) >= count:
+                return
+
+    def sample(share: float) -> None:
+        unread = np.random.default_rng(len(order)).permutation(np.setdiff1d(np.arange(total), order))
+        order.extend(unread[: round(share * len(unread))].tolist())
+        draws.extend([Draw.RANDOM] * (len(order) - len(draws)))
+
     if scenario.kind == "grown":
-        size = len(variant.rows) * 2 // 3
-        order = next(step.labels.rows for step in rounds(order, size) if len(step.labels) > size / 2).tolist()
-    draws, starts, scores = [Draw.OUTSIDE] * len(order), [], []
-    for step in rounds(tuple(order)):
-        if step.ranking.held_out is not None:
-            starts.append(len(order))
-            scores.append(step.ranking.scores.astype(np.float32))
-            scores[-1][order] = step.ranking.held_out
-        order += [pick.row for pick in step.picks]
-        draws += [Draw.PROBE if pick.route == "probe" else Draw.POOL for pick in step.picks]
+        size = total * 2 // 3
+        order = next(step.labels.rows for step in rounds(size) if len(step.labels) > size / 2).tolist()
+        draws = [Draw.OUTSIDE] * len(order)
+    if scenario.kind == "audited":
+        sample(0.05)
+        read_until(0.3 * total)
+        sample(0.3)
+    read_until(total)
     return {
         "outcomes": variant.included[order].astype(np.int8),
         "draws": np.array(draws, dtype=np.int8),

@@ -25,8 +25,8 @@ class Evidence:
             return {}
         found, excluded = self.held_out[self.included] / scale, self.held_out[~self.included] / scale
         spread = np.sqrt((found.var() * len(found) + 1) / (len(found) + 1))
-        # Included citations that would score like the unread had they not been found: others may hide there.
-        hidden = expit((np.quantile(self.unread_scores, 0.9) / scale - found) / (0.2 * spread)).sum()
+        # Included citations that would score below the best unread had they been unknown: others hide there.
+        hidden = expit((np.quantile(self.unread_scores, 0.99) / scale - found) / (0.2 * spread)).sum()
         return {
             "overlap": float(np.log((hidden + 0.25) / (len(found) + 1))),
             "separation": float(found.mean() - excluded.mean()),

@@ -22,6 +22,7 @@ CHECKED_TARGETS = (0.8, 0.99)
 CHECKED_SIZES = (100, 50_000)
 CHECKED_FROM_SHARE = 0.02
 CHECKED_FROM_FOUND = 5
+CHECKED_PROBE_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -130,6 +131,7 @@ def projected_found(remaining: Remaining, ledger: Ledger) -> tuple[tuple[int, in
 def _caveats(when: Moments, target: float, ranker: str) -> dict[str, np.ndarray]:
     (least, most), (lowest, highest) = CHECKED_SIZES, CHECKED_TARGETS
     size = when.drawn + when.unread
+    expected_probes = CHECKED_PROBE_SHARE * when.drawn  # their number varies by chance
     conditions: dict[str, np.ndarray | bool] = {
         "The forecast has not been checked with this ranker.": ranker not in CHECKED_RANKERS,
         f"The forecast has been checked only for targets from {lowest:.0%} to {highest:.0%}.": not (
@@ -141,6 +143,8 @@ def _caveats(when: Moments, target: float, ranker: str) -> dict[str, np.ndarray]
         "since citations were last added.": when.share_read < CHECKED_FROM_SHARE,
         f"The forecast is unreliable with fewer than {CHECKED_FROM_FOUND} included citations.": when.found
         < CHECKED_FROM_FOUND,
+        f"The forecast has been checked only with up to {CHECKED_PROBE_SHARE:.0%} of the reading spent on "
+        "probes.": when.probes > expected_probes + 4 * np.sqrt(expected_probes),
     }
     # With nothing left to read, recall is a fact.
     return {sentence: applies & (when.unread > 0) for sentence, applies in conditions.items()}

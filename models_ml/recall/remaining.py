@@ -56,7 +56,9 @@ class Fit:
             np.exp(sum(weight * moments.signals.get(name, np.nan) for name, weight in weights.items()))
             for weights in (self.rate, self.shape, self.lift)
         )
-        mean = np.minimum(rate, 1) * moments.unread + 1e-9
+        # A random sample measures the rate directly, so it updates the gamma distribution behind the counts.
+        rate = (shape + moments.sampled_hits) / (shape / np.minimum(rate, 1) + moments.sampled)
+        mean, shape = rate * moments.unread + 1e-9, shape + moments.sampled_hits
         return Remaining(
             mean, shape, moments.unread, np.maximum(lift, 1), np.full(len(mean), self.stop_below)
         )

@@ -21,6 +21,11 @@ class Replay:
     retrains: list[Retrain]
 
 
+def draws_of(step: "Round") -> list[Draw]:
+    from_top = Draw.RANDOM if step.ranking.basis == "random" else Draw.POOL
+    return [Draw.PROBE if pick.route == "probe" else from_top for pick in step.picks]
+
+
 def replay(rounds: Iterable["Round"], priors: Sequence[int], included: np.ndarray) -> Replay:
     """Run the rounds to their end. `priors` are distinct rows, and `included` holds every row's label."""
     rows, draws, retrains = list(priors), [Draw.OUTSIDE] * len(priors), []
@@ -30,6 +35,6 @@ def replay(rounds: Iterable["Round"], priors: Sequence[int], included: np.ndarra
         if evidence := evidence_from(step.ranking, step.labels, unread):
             retrains.append((len(rows), evidence.signals()))
         rows += [pick.row for pick in step.picks]
-        draws += [Draw.PROBE if pick.route == "probe" else Draw.POOL for pick in step.picks]
+        draws += draws_of(step)
     ledger = Ledger(included[rows].astype(np.int8), np.array(draws, dtype=np.int8), len(included))
     return Replay(np.array(rows), ledger, retrains)

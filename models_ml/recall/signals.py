@@ -23,6 +23,9 @@ class Moments:
     found: np.ndarray
     unread: np.ndarray
     drawn: np.ndarray  # read from today's pool, by rank or as probes
+    probes: np.ndarray
+    sampled: np.ndarray  # drawn at random; these count for less as ranked reading goes on
+    sampled_hits: np.ndarray
     signals: dict[str, np.ndarray]  # those of the scores are NaN where there was no evidence
 
     @property
@@ -38,7 +41,7 @@ def moments(
 ) -> Moments:
     """After each of `counts` citations.
 
-    Priors, picks by hand and whatever was read before the pool grew count as found, and for nothing else.
+    Priors, picks by hand and whatever was read before the pool grew count as found, but in no hit rate.
     """
 
     def so_far(values: np.ndarray, upto: np.ndarray = counts) -> np.ndarray:
@@ -46,17 +49,20 @@ def moments(
 
     is_open = ledger.outcomes == Outcome.OPEN
     is_hit = np.where(is_open, open_as, ledger.outcomes) == Outcome.INCLUDED
-    ranked = ledger.in_sequence()
+    sampled = ledger.in_sequence() & (ledger.draws == Draw.RANDOM)
+    ranked = ledger.in_sequence() & ~sampled
     probed = ledger.draws == Draw.PROBE
     probed[: ledger.pool_changed_at] = False
     # As in the stopping test, an open citation that no hit rate counts stays in the pool.
-    unread = ledger.total - counts + so_far(is_open & ~ranked & ~probed)
+    unread = ledger.total - counts + so_far(is_open & ~(ranked | probed | sampled))
     drawn, length = so_far(ranked | probed), so_far(ranked)
     size = drawn + unread + 1
+    hits = so_far((ranked | probed) & is_hit)
 
-    weights = np.where(ranked & is_hit, np.cumsum(ranked) - 0.5, 0) ** RECENCY
-    recent_hits = so_far(weights) / np.maximum(length, 1.0) ** RECENCY
-    recent_rate = (recent_hits + 1.5) * (RECENCY + 1) / (length + RECENCY + 1)
+    def lately(chosen: np.ndarray) -> np.ndarray:
+        return so_far(chosen * (np.cumsum(ranked) + 1.0) ** RECENCY) / (length + 1.0) ** RECENCY
+
+    recent_rate = (lately(ranked & is_hit) + 1.5) / (lately(ranked) + 1.5)
     halfway = (counts + np.minimum(counts, ledger.pool_changed_at)) // 2
     probes, probe_hits = (so_far(kind) - so_far(kind, halfway) for kind in (probed, probed & is_hit))
     signals = {
@@ -64,11 +70,13 @@ def moments(
         "size": np.log(size),
         "share_read": np.log((drawn + 1) / size),
         "share_unread": np.log((unread + 1) / size),
-        "hits": np.log(so_far((ranked | probed) & is_hit) + 1),
+        "hits": np.log(hits + 1),
+        "found_otherwise": np.log((so_far(is_hit) + 1) / (hits + 1)),
         "recent_rate": np.log(recent_rate),
         "probe_surprise": np.log((probe_hits + 1) / (probes * recent_rate * PROBE_YIELD + 1)),
     }
     for start, of_scores in retrains:
         for name, value in of_scores.items():
             signals.setdefault(name, np.full(len(counts), np.nan))[counts > start] = value
-    return Moments(so_far(ledger.outcomes == Outcome.INCLUDED), unread, drawn, signals)
+    found = so_far(ledger.outcomes == Outcome.INCLUDED)
+    return Moments(found, unread, drawn, so_far(probed), lately(sampled), lately(sampled & is_hit), signals)

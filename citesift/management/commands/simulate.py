@@ -153,7 +153,7 @@ def _summary(verdicts: np.ndarray, stops: dict[str, np.ndarray], target: float) 
     yield f"{target * 100:g}% recall was reached {after(read_to_reach(verdicts, target))}"
     for rule, stop in stops.items():
         read = int(stop.argmax()) + 1
-        recall = verdicts[:read].sum() / verdicts.sum()
+        recall = 1000 * verdicts[:read].sum() // verdicts.sum() / 1000  # rounded down: 94.96% is not 95%
         yield f"The {rule} first allowed a stop {after(read)}, at {recall:.1%} recall"
 
 

@@ -1,0 +1,76 @@
+"""How a run's recall statements compare with its truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from benchmarks.recall.runs import TARGET, Run
+from models_ml.recall.forecast import reading_left
+from models_ml.recall.remaining import Parameters
+from models_ml.recall.stopping import passed_after_each
+
+SCORED_FROM = 0.05
+RESAMPLES = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """A run beside a fit that never saw its review."""
+
+    run: Run
+    parameters: Parameters
+
+    @cached_property
+    def counted(self) -> np.ndarray:
+        return self.run.under_way & (self.run.share_read >= SCORED_FROM)
+
+    @cached_property
+    def _estimates(self) -> np.ndarray:
+        return self.run.forecasts(self.parameters).recall()
+
+    def accuracy(self, start: float = 0, end: float = 1) -> tuple[float, float, float]:
+        """The mean error, coverage and width, over the moments between two shares read."""
+        chosen = self.counted & (start < self.run.share_read) & (self.run.share_read <= end)
+        (estimate, low, high), truth = self._estimates[:, chosen], self.run.recall[chosen]
+        return np.abs(estimate - truth).mean(), ((low <= truth) & (truth <= high)).mean(), (high - low).mean()
+
+    def estimate_and_truth(self) -> np.ndarray:
+        """At 100 evenly spaced moments, so that a large review counts no more than a small one."""
+        places = np.flatnonzero(self.counted)
+        chosen = places[np.linspace(0, len(places) - 1, 100).astype(int)]
+        return np.column_stack([self._estimates[0, chosen], self.run.recall[chosen]])
+
+    def reading_left_error(self) -> float:
+        """As a share of all records, while the target is not yet reached."""
+        short = self.run.short_of(TARGET)
+        chosen = np.flatnonzero(self.counted & short)
+        said = reading_left(self.run.forecasts(self.parameters), TARGET)[chosen]
+        return np.abs(said - (short.sum() - chosen)).mean() / len(short) if len(chosen) else np.nan
+
+    def forecast_stop(self, target: float = TARGET) -> tuple[float, bool, float]:
+        return self.stop(self.run.forecasts(self.parameters, target).may_stop, target)
+
+    @cached_property
+    def test_stop(self) -> tuple[float, bool, float]:
+        return self.stop(passed_after_each(self.run.trace.ledger, TARGET))
+
+    def stop(self, allowed: np.ndarray, target: float = TARGET) -> tuple[float, bool, float]:
+        """The share read at the first chance to stop, whether that missed the target, and the recall."""
+        at = int(allowed.argmax()) if allowed.any() else -1
+        return self.run.share_read[at], self.run.short_of(target)[at], self.run.recall[at]
+
+
+def after_excludes_in_a_row(outcomes: np.ndarray, count: int) -> np.ndarray:
+    places = np.arange(len(outcomes))
+    return places - np.maximum.accumulate(np.where(outcomes, places, -1)) >= count
+
+
+def with_interval(values: Sequence[float], reviews: Sequence[str], style: str) -> str:
+    """The mean of the reviews' means, with a 90% interval from resampling the reviews."""
+    names = np.array(reviews)
+    means = np.array([np.mean(np.array(values)[names == name]) for name in np.unique(names)])
+    resampled = np.random.default_rng(0).choice(means, (RESAMPLES, len(means))).mean(axis=1)
+    low, high = np.quantile(resampled, [0.05, 0.95])
+    return f"{means.mean():{style}} ({low:{style}} to {high:{style}})"
