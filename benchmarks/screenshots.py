@@ -8,6 +8,7 @@ import argparse
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
@@ -35,7 +36,7 @@ def work() -> None:
     from jobs.runner import run_next
 
     while run_next(Lane.QUICK) or run_next(Lane.SLOW) or Job.objects.filter(state__in=UNFINISHED).exists():
-        pass
+        time.sleep(0.01)  # the server's worker may have the job
 
 
 def start_review() -> tuple["Member", dict[str, bool]]:
@@ -117,7 +118,9 @@ def scenes(
     """Moves the review on, and gives each picture's name and page when its moment has come."""
     from screening import stopping
 
-    yield from [("imports", "imports/"), ("screen", "screen/"), ("dashboard", "")]
+    yield from [("imports", "imports/"), ("screen", "screen/")]
+    screen(owner, labels, 4)
+    yield "dashboard", ""
     # The server's workers would rank after every vote, where once a batch will do.
     site.stop()
     screen_until_the_rule_is_met(owner, labels)
@@ -135,7 +138,7 @@ def take_pictures(site: LocalSite, folder: Path) -> None:
 
     upgrade_database(print)
     owner, labels = start_review()
-    screen(owner, labels, 10)
+    screen(owner, labels, 6)
     with site, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_context(viewport={"width": VIEWPORT_WIDTH, "height": VIEWPORT_HEIGHT}).new_page()

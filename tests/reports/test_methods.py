@@ -45,7 +45,9 @@ def test_it_reports_the_ranker_that_chose_and_not_today_s(owner, review):
     Ranking.objects.update(version="0.9")
     team.change_settings(owner, ranker="words")
     text = paragraph(owner)
-    assert "it chose 4 records by the “McNamee et al. 2017” ranker [1] without a sentence encoder." in text
+    assert (
+        "presented 4 records using the “McNamee et al. 2017” ranker [1] without a sentence encoder." in text
+    )
     assert "Citesift, version 0.9." in text
     assert "Words only" not in text
 

@@ -60,7 +60,7 @@ def diagram_counts(page):
 
 def test_from_two_overlapping_exports_to_the_diagram(visit, owner):
     page = visit("owner")
-    page.get_by_role("link", name="Sleep").click()
+    page.get_by_role("link", name="Sleep", exact=True).click()
     add_search(page, "medline.ris", as_ris(rows(40)), "MEDLINE", "database")
     add_search(page, "register.csv", csv_file(rows(24, 28)).read(), "ISRCTN", "register")
 
