@@ -39,7 +39,8 @@ table = table.rename(columns={"authors": "author", "issue": "number"})
 table = table.assign(ID=[str(row + 1) for row in table.index], ENTRYTYPE="article")
 rows = list(table.ID)
 firsts = {row: ids[0] for ids in cluster(match(block(prep(table)))) for row in ids}
-pandas.DataFrame({"row": rows, "cluster": [firsts.get(row, row) for row in rows]}).to_csv(sys.argv[2], index=False)
+clusters = [firsts.get(row, row) for row in rows]
+pandas.DataFrame({"row": rows, "cluster": clusters}).to_csv(sys.argv[2], index=False)
 """
 
 
@@ -81,8 +82,8 @@ def measure(path: Path) -> Score:
 def _print_row(name: str, row: Sequence[float]) -> None:
     records, duplicates, false_merges, missed, doubtful, seconds = row
     print(
-        f"| {name} | {records:,} | {duplicates:,} | {1 - missed / duplicates:.1%} | {missed} | {false_merges} "
-        f"| {doubtful} | {seconds:.1f} |",
+        f"| {name} | {records:,} | {duplicates:,} | {1 - missed / duplicates:.1%} | {missed} "
+        f"| {false_merges} | {doubtful} | {seconds:.1f} |",
         flush=True,
     )
 
@@ -126,8 +127,8 @@ def _time_growth() -> None:
             clusters = find_duplicates(fingerprints).clusters
             seconds, count = preparing + time.process_time() - start, len(clusters)
             print(
-                f"| {count:,} | {count - len(set(clusters)):,} | {seconds:.0f} | {1000 * seconds / count:.3f} "
-                f"| {psutil.Process().memory_info().rss / 10**6:,.0f} |",
+                f"| {count:,} | {count - len(set(clusters)):,} | {seconds:.0f} "
+                f"| {1000 * seconds / count:.3f} | {psutil.Process().memory_info().rss / 10**6:,.0f} |",
                 flush=True,
             )
 

@@ -11,7 +11,7 @@ _WORD = re.compile(r"\W*\w+\W*|\W+")
 
 
 def mark_differences(a: str, b: str) -> tuple[Marked, Marked]:
-    """Each text as runs of (text, differs) that join to give it back. Case and punctuation are no difference."""
+    """Each text as runs of (text, differs) that join to give it back. Case and punctuation do not count."""
     words_a, words_b = _WORD.findall(a), _WORD.findall(b)
     differs_a, differs_b = [True] * len(words_a), [True] * len(words_b)
     for block in Indel.editops(_keys(words_a), _keys(words_b)).as_matching_blocks():

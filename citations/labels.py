@@ -11,7 +11,8 @@ ASREVIEW_UNREAD = "ASReview_not_seen"
 
 _SPELLINGS: dict[Verdict, str] = {
     "include": "1 yes y true t include included in relevant accept accepted ja oui si sí sim wahr vrai waar",
-    "exclude": "0 no n false f exclude excluded out irrelevant reject rejected nein non nee falsch faux onwaar",
+    "exclude": "0 no n false f exclude excluded out irrelevant reject rejected "
+    "nein non nee falsch faux onwaar",
     "maybe": "maybe unsure uncertain unclear ?",
 }
 _VERDICTS = {word: verdict for verdict, words in _SPELLINGS.items() for word in words.split()}

@@ -118,7 +118,15 @@ class _Comparison:
         is_one_text = self.abstract and (self.same_place or is_named)
         is_not_a_letter = is_one_text or self.shared_pages >= _LONGER_THAN_LETTERS
         is_apart = self.page is False or not (self.page or is_named)
+        # Sister abstracts share a supplement's DOI, their authors and all but a word of their titles.
+        may_be_sisters = self.title < Titles.EQUAL and not (self.pmid or self.same_article_pages)
+        is_same_despite_pages = (
+            self.page is False
+            and (self.abstract or not may_be_sisters)
+            and (is_named or self._is_page_a_slip())
+        )
         differs = {
+            "abstracts": self.abstract is False and may_be_sisters,
             "PubMed IDs": self.pmid is False,
             "DOIs": self.doi is False and not (self.pmid or (is_placed and self.volume)),
             "authors": self.authors is False and not (self.same_title and is_not_a_letter),
@@ -126,8 +134,9 @@ class _Comparison:
             "journals": self.journal is False and not (is_named or self.same_place or self.same_issue),
             "volumes": self.volume is False and not (is_named or (is_pinned and self.journal)),
             "issues": self.issue is False and not (is_named or is_placed),
-            "pages": self.page is False and not (is_named or self._is_page_a_slip()),
-            "numbers in the titles": self._numbers_differ() and not (self.pmid or self.same_article_pages),
+            "pages": self.page is False and not is_same_despite_pages,
+            "numbers or letters in the titles": self._numbers_differ()
+            and not (self.pmid or self.same_article_pages),
             "kinds (one is an erratum, comment or reply)": self.a.is_notice != self.b.is_notice
             and not self.pmid,
             "kinds (one is a conference abstract)": is_apart and self._is_abstract_and_paper(),

@@ -25,7 +25,7 @@ class Fingerprint(NamedTuple):
     doi: str
     pmid: str
     abstract: str  # its opening, as letters and digits
-    numbers: str  # in the title, where they tell part 1 from part 2
+    numbers: str  # and lone letters in the title, which tell part 1 from part 2 and hepatitis B from C
     is_notice: bool  # an erratum, comment or reply, which borrows the title of its paper
     is_meeting_abstract: bool
 
@@ -54,7 +54,7 @@ _NOTICE_END = re.compile(
     r"(?:reply|authors?\W*s?\W*response|[-:.] (?:response|comment(?:ary)?|correction|erratum))\W*$"
 )
 _CORRECTED_PAGE = re.compile(r"\(vol\.? \d+,? p")  # how Web of Science titles an erratum
-_NUMBER = re.compile(r"\d+|\b[ivx]{1,4}\b")
+_NUMBER = re.compile(r"\d+|\b[ivx]{1,4}\b|(?<=[^\W_] )[a-z]\b")
 _NUMERALS = "i ii iii iv v vi vii viii ix x xi xii"
 _ROMAN = {numeral: str(value) for value, numeral in enumerate(_NUMERALS.split(), 1)}
 # Names may run together: "Adeli K.Lewis G. F.", "MartinS.J.MorrisR.G.M."

@@ -1,10 +1,9 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import TextIO
 
-from pylatexenc.latex2text import LatexNodes2Text
+from pylatexenc.latex2text import get_default_latex_context_db
 
 from citations import limits
 from citations.fields import parse_kind, split_keywords
@@ -42,7 +41,9 @@ _SYMBOLS = {
     "textbraceleft": "{",
     "textbraceright": "}",
 }
+_MOST_FIELDS = 500
 _VERBATIM = {"url", "doi"}
+_MACROS = get_default_latex_context_db()
 _RIS_TAGS = {
     "TI": "title",
     "AB": "abstract",
@@ -85,7 +86,7 @@ def read_bibtex(text: TextIO) -> Iterator[Entry]:
 def _fields(body: str, strings: dict[str, str]) -> tuple[dict[str, str], int]:
     """An entry's fields, and where the last one ends."""
     fields: dict[str, str] = {}
-    position = 0
+    position = count = 0
     while not _ENTRY_END.match(body, position) and (name := _FIELD_NAME.search(body, position)):
         value, position = _part(body, name.end(), strings)
         while join := _JOIN.match(body, position):
@@ -93,6 +94,8 @@ def _fields(body: str, strings: dict[str, str]) -> tuple[dict[str, str], int]:
             value += part
             if len(value) > limits.MAX_FIELD_CHARS:  # @string macros can double one another
                 raise ValueError(f"One of its fields is longer than {limits.MAX_FIELD_CHARS:,} characters.")
+        if (count := count + 1) > _MOST_FIELDS:
+            raise ValueError(f"It has more than {_MOST_FIELDS:,} fields.")
         key = name[1].lower()
         if key == "keywords" and key in fields:  # ScienceDirect gives each a field of its own
             value = f"{fields.pop(key)[: limits.MAX_FIELD_CHARS]}; {value}"
@@ -168,6 +171,7 @@ def _replacement(found: re.Match[str]) -> str:
     return " " if found["escaped"] == "\\" else found["escaped"] or ""
 
 
-@lru_cache(maxsize=1000)
 def _symbol(macro: str) -> str:
-    return _SYMBOLS.get(macro) or LatexNodes2Text().latex_to_text(f"\\{macro}{{}}{{}}")
+    """The character that a command stands for. Commands that take arguments leave only those behind."""
+    text = _SYMBOLS.get(macro) or getattr(_MACROS.get_macro_spec(macro), "simplify_repl", "")
+    return text if isinstance(text, str) and "%" not in text else ""

@@ -13,11 +13,11 @@ _NAMES = {
     "summary, zusammenfassung, resume, resumen, resumo, samenvatting, original abstract",
     "authors": "authors, author, author s, author names, authors primary, first authors, af, au, a1, "
     "author full names, contributors, autor, autoren, autores, auteur, auteurs, first author",
-    "year": "year, publication year, published year, pub year, year published, year of publication, py, yr, y1, "
-    "jahr, annee, ano, jaar, publication date, date of publication, pub date, date published, date",
+    "year": "year, publication year, published year, pub year, year published, year of publication, py, yr, "
+    "y1, jahr, annee, ano, jaar, publication date, date of publication, pub date, date published, date",
     "journal": "journal, journal name, journal title, source title, publication title, journal book, "
-    "periodical full, secondary title, so, jf, jo, t2, jn, publication, venue, book title, periodical abbrev, "
-    "zeitschrift, revue, revista, source",
+    "periodical full, secondary title, so, jf, jo, t2, jn, publication, venue, book title, "
+    "periodical abbrev, zeitschrift, revue, revista, source",
     "volume": "volume, journal volume, vol, vl",
     "issue": "issue, journal issue, issue number, is, number",
     "pages": "pages, page range, pagination, start page, page start, first page, bp, other pages",
@@ -26,10 +26,11 @@ _NAMES = {
     "doi": "doi, item doi, di, do, doi link, doi url, digital object identifier",
     "pmid": "pmid, pubmed id, medline pmid, pm",
     "url": "url, link, study url, urls, links, ur, full text link, embase link, pdf link",
-    "keywords": "keywords, keyword, author keywords, index keywords, keywords plus, mesh, mesh terms, manual tags, "
-    "automatic tags, ieee terms, emtree drug index terms, emtree medical index terms, "
+    "keywords": "keywords, keyword, author keywords, index keywords, keywords plus, mesh, mesh terms, "
+    "manual tags, automatic tags, ieee terms, emtree drug index terms, emtree medical index terms, "
     "emtree medical index terms major focus, subjects, conditions, de, kw",
-    "kind": "reference type, type of reference, document type, publication type, item type, content type, dt, ty",
+    "kind": "reference type, type of reference, document type, publication type, item type, content type, "
+    "dt, ty",
     "notes": "record notes, notes, note, n1",
     "label": "decision, label, asreview label, label included, included, final included, included label, "
     "included final, included flag, include, inclusion, is included, screening decision, final decision, "

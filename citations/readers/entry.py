@@ -108,9 +108,8 @@ def _take_year(tags: Tags) -> int | None:
     dates = (tags[name][0] for name in ("PY", "Y1", "DA", "YR") if name in tags)
     year = next(filter(None, map(parse_year, dates)), None)
     # A fuller date moves to DA: ASReview refuses a file in which any PY is more than a year.
-    for date in tags.pop("PY", ()):
-        if date.rstrip("/") != str(year) and date not in tags.get("DA", ()):
-            tags.setdefault("DA", []).append(date)
+    if fuller := [date for date in tags.pop("PY", ()) if date.rstrip("/") != str(year)]:
+        tags["DA"] = [*dict.fromkeys(tags.get("DA", []) + fuller)]
     return year
 
 

@@ -20,7 +20,7 @@ class Part(NamedTuple):
 
 
 def read_parts(parts: Sequence[Part]) -> Iterator[Entry]:
-    """The entries of all parts. Parts that hold something else are listed last, so that no position shifts."""
+    """The entries of all parts. Unreadable parts are listed last, so that no position shifts."""
     refusals: list[tuple[str, ReadError]] = []
     found_any = False
     for name, entries in parts:

@@ -21,7 +21,10 @@ def test_latex_becomes_plain_text(latex, text):
 
 
 def test_entries_that_share_a_key_or_have_none_are_all_read():
-    text = "@article{a,title={One}}@article{a,title={Two}}\n@Conference Paper{,title={Three}}\n@book(b,title={Four})"
+    text = (
+        "@article{a,title={One}}@article{a,title={Two}}\n"
+        "@Conference Paper{,title={Three}}\n@book(b,title={Four})"
+    )
     assert titles(text) == ["One", "Two", "Three", "Four"]
 
 
@@ -55,3 +58,7 @@ def test_an_entry_that_is_commented_out_lends_no_field_to_the_one_above():
 def test_keywords_may_each_have_a_field():
     (record,) = entries('@article{a,\ntitle = "Honey",\nkeywords = "cough",\nkeywords = "sleep"\n}\n')
     assert record.keywords == ["cough", "sleep"]
+
+
+def test_a_command_with_arguments_leaves_its_text():
+    assert titles(r"@article{a,title={See \href{a.example}{ honey}}}") == ["See a.example honey"]

@@ -22,7 +22,10 @@ PAPER = Record(
     pages="101-109",
     doi="10.5555/jst.101",
 )
-OTHER_ABSTRACT = "Rinsing the nose twice a day sped healing after sinus surgery in most adults, and few of them complained of any stinging."
+OTHER_ABSTRACT = (
+    "Rinsing the nose twice a day sped healing after sinus surgery in most adults, "
+    "and few of them complained of any stinging."
+)
 NO_PLACE = {"volume": "", "issue": "", "pages": ""}
 SAME = {
     "an exact copy": {},
@@ -52,6 +55,7 @@ DIFFERENT = {
     "a reply": {"title": f"{PAPER.title} - Reply", "abstract": "", "doi": None, "pages": "110"},
     "a later update": {"year": 2023, "volume": "16", "doi": "10.5555/jst.101.pub2"},
     "another paper under the same DOI": {
+        "pages": "S1",
         "title": "Saline rinses after sinus surgery",
         "abstract": OTHER_ABSTRACT,
     },
@@ -82,8 +86,6 @@ def test_one_paper_from_two_databases_is_merged(change, doi):
 @pytest.mark.parametrize("change", DIFFERENT.values(), ids=DIFFERENT)
 def test_a_paper_stays_apart_from(change):
     other = replace(PAPER, **change)
-    if change is DIFFERENT["another paper under the same DOI"]:
-        other.pages = "S1"
     assert match(PAPER, other).clusters == match(other, PAPER).clusters == [0, 1]
 
 
@@ -96,6 +98,21 @@ def test_two_abstracts_by_one_team_on_one_page_of_a_supplement_stay_apart():
     first = replace(PAPER, pages="S12", kind="ABST", abstract="")
     second = replace(first, title=PAPER.title.replace("children", "adults"))
     assert match(first, second).clusters == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "change"),
+    [
+        ("hepatitis B", "hepatitis C", {}),
+        ("male twins", "female twins", {"pages": "S13", "abstract": ""}),
+        ("male twins", "female twins", {"abstract": OTHER_ABSTRACT}),
+    ],
+)
+def test_sister_abstracts_under_a_supplements_doi_are_no_misspelling(one, other, change):
+    title = f"{PAPER.title} with a year of follow-up among {{}} in three hospitals"
+    first = replace(PAPER, title=title.format(one), pages="S12")
+    matches = match(first, replace(first, title=title.format(other), **change))
+    assert matches.clusters == [0, 1] and matches.doubtful
 
 
 def test_the_parts_of_a_series_stay_apart():

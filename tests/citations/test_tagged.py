@@ -161,7 +161,8 @@ def test_only_pubmeds_own_numbers_are_taken_for_pubmed_ids(lines, pmid):
         ("ASReview_not_seen", {}, []),
         ("Exclusion reason: Wrong outcomes; Ask Ben", {"": "exclude"}, ["Ask Ben"]),
         (
-            'Cited by 3 | RAYYAN-INCLUSION: {"Ann"=>"Included", "Ben"=>"Maybe"} | RAYYAN-EXCLUSION-REASONS: mice',
+            'Cited by 3 | RAYYAN-INCLUSION: {"Ann"=>"Included", "Ben"=>"Maybe"}'
+            " | RAYYAN-EXCLUSION-REASONS: mice",
             {"Ann": "include", "Ben": "maybe"},
             ["Cited by 3"],
         ),

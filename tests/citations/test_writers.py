@@ -97,7 +97,10 @@ def test_decisions_and_notes_are_written_and_the_decision_is_read_back(format, d
 
 
 def test_ris_tags_that_have_no_field_survive():
-    tags = "C1  - custom\nAD  - Zürich\nAD  - Lagos\nUR  - https://a.example\nUR  - https://b.example\nZZ  - odd\n"
+    tags = (
+        "C1  - custom\nAD  - Zürich\nAD  - Lagos\n"
+        "UR  - https://a.example\nUR  - https://b.example\nZZ  - odd\n"
+    )
     original = entries(RIS.replace("VL  -", f"{tags}VL  -"))
     content = written("ris", original)
     assert set(tags.splitlines()) <= set(content.decode().splitlines())
