@@ -105,7 +105,7 @@ def test_an_earlier_phase_trains_the_model_and_stays_out_of_the_counts(review, o
 
 
 def test_unclear_columns_are_mapped_by_the_user(owner):
-    text = "a,b\n" + "".join(f"{row['year']},{row['title']}\n" for row in rows(5))
+    text = "when,what\n" + "".join(f"{row['year']},{row['title']}\n" for row in rows(5))
     source, _ = uploads.start_import(owner, SimpleUploadedFile("odd.csv", text.encode()))
     drain()
     client, columns = browser_of(owner), reverse("import_columns", args=[owner.review_id, source.id])
