@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -42,6 +43,20 @@ def latest(kind: str, scope: str) -> Job | None:
     """The run that `request` started or, where none is under way, the last one."""
     jobs = Job.objects.filter(key=key_of(kind, scope))
     return jobs.filter(state__in=UNFINISHED).order_by("id").first() or jobs.order_by("id").last()
+
+
+def is_stalled(job: Job) -> bool:
+    """Whether no worker has attended to it for the length of a lease."""
+    now = timezone.now()
+    if job.state == State.RUNNING:
+        return job.lease_expires is not None and job.lease_expires < now
+    since = now - timedelta(seconds=settings.CITESIFT_JOB_LEASE_SECONDS)
+    if (
+        job.state == State.WAITING
+        and job.children.filter(Q(lease_expires__gt=now) | Q(finished__gt=since)).exists()
+    ):
+        return False
+    return job.unfinished and job.run_after < since
 
 
 def _add(job: Job) -> Job:
@@ -97,7 +112,7 @@ def resume_if_ready(parent_id: int) -> None:
     parent = Job.objects.filter(id=parent_id, state=State.WAITING)
     if failed := children.filter(state=State.FAILED).first():
         parent.update(state=State.FAILED, error=failed.error, finished=timezone.now())
-    elif parent.update(state=State.QUEUED):
+    elif parent.update(state=State.QUEUED, run_after=timezone.now()):
         wake(Job.objects.get(id=parent_id).lane)
 
 

@@ -62,6 +62,14 @@ class Run:
     def spawn(self, kind: str, *, key: str = "", **args: Any) -> Job:
         return queue.enqueue(kind, self.job.scope, key=key, parent=self.job, **args)
 
+    def withdraw(self, child: Job) -> bool:
+        """True if no worker had started it: none will, and its work is the caller's."""
+        return bool(
+            Job.objects.filter(id=child.id, state=State.QUEUED).update(
+                state=State.DONE, finished=timezone.now()
+            )
+        )
+
 
 def claimable(lane: str) -> QuerySet[Job]:
     earlier = Job.objects.filter(key=OuterRef("key"), id__lt=OuterRef("id"), state__in=UNFINISHED).exclude(

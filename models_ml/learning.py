@@ -1,5 +1,6 @@
 """The one learning cycle, shared by live screening and simulation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
@@ -77,9 +78,17 @@ class Ranking:
 
 
 def learn(
-    corpus: Corpus, labels: Labels, ranker: Ranker, question: Question | None = None, seed: int = 0
+    corpus: Corpus,
+    labels: Labels,
+    ranker: Ranker,
+    question: Question | None = None,
+    seed: int = 0,
+    score: Callable[[Model], np.ndarray] | None = None,
 ) -> Ranking:
-    """Score every row: by the labels once there are both kinds, until then by the question or at random."""
+    """Score every row: by the labels once there are both kinds, until then by the question or at random.
+
+    `score` stands in for scoring each shard in turn, so that workers can share that out.
+    """
     if len(labels) and not 0 <= labels.rows.min() <= labels.rows.max() < len(corpus):
         raise ValueError("A label names a row that the corpus does not have.")
     if question and not question.shard.words.fields["text"].nnz:
@@ -87,7 +96,7 @@ def learn(
     with_vectors = ranker.uses_vectors and corpus.has_vectors
     if labels.has_both_kinds:
         model = ranker.fit(corpus, labels, question)
-        return Ranking(corpus.per_row(model.score), "labels", with_vectors, model)
+        return Ranking(score(model) if score else corpus.per_row(model.score), "labels", with_vectors, model)
     if question:
         with_vectors = with_vectors and question.vector is not None
         scores = similarity_to(corpus, question.shard, 0, with_vectors)

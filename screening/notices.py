@@ -1,18 +1,14 @@
 """What the team should know about the background work on its review."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 
 from django.db.models import Avg
-from django.utils import timezone
 
 from jobs import queue
 from jobs.models import Job, State
 from reviews.models import Review
 from screening.shards import encoder_of
 
-# A retrain that has not started after this long has no worker.
-OVERDUE = timedelta(minutes=2)
 SLOW_WORK = {
     "embed": ("Computing sentence vectors", "There are no sentence vectors"),
     "adapt": ("Training the ranker on this review's text", "The chosen ranker could not be trained"),
@@ -32,7 +28,7 @@ def ranking_trouble(review: Review) -> Notice | None:
     if job and job.state == State.FAILED:
         text = f"The ranking is out of date, because retraining failed. {job.error}"
         return Notice(text, "error", retry=job)
-    if job and job.state == State.QUEUED and job.run_after < timezone.now() - OVERDUE:
+    if job and queue.is_stalled(job):
         return Notice(
             "The ranking is out of date: no worker has been free. Decisions are still saved.", "warning"
         )
@@ -40,10 +36,14 @@ def ranking_trouble(review: Review) -> Notice | None:
 
 
 def all_notices(review: Review) -> list[Notice]:
-    found = [ranking_trouble(review)]
+    found, ranking = [ranking_trouble(review)], review.rankings.order_by("id").last()
     if encoder_of(review):
-        found.append(_slow_work(review, "embed", "Screening goes on, ranked by words alone."))
-    ranking = review.rankings.order_by("id").last()
+        by = (
+            "with vectors for the top of the ranking"
+            if ranking and ranking.encoder
+            else "ranked by words alone"
+        )
+        found.append(_slow_work(review, "embed", f"Screening goes on, {by}."))
     if ranking and ranking.ranker != review.ranker:
         found.append(_slow_work(review, "adapt", "Screening goes on with the default ranker."))
     return [notice for notice in found if notice]

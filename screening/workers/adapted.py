@@ -1,7 +1,6 @@
 """The files of a review whose ranker reads vectors of its own making, as CTRL-Screener does."""
 
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 from django.conf import settings
@@ -46,8 +45,9 @@ def load_adapted(review: Review, shards: list[Shard], features: Features) -> Fea
     if not RECIPES[review.ranker].needs_training:
         return features if features.corpus.has_vectors else None
     paths = vector_paths(model_path(review, review.ranker), shards)
+    written = all(path.exists() for path in paths)
     try:
-        return _open(features, tuple(paths)) if all(path.exists() for path in paths) else None
+        return features.remembered("adapted", paths, lambda: _open(features, paths)) if written else None
     except DamagedFile:
         for path in paths:
             path.unlink(missing_ok=True)
@@ -62,8 +62,7 @@ def request_adaptation(review: Review, features: Features) -> None:
         queue.request("adapt", review.scope, review_id=review.id, **wanted)
 
 
-@lru_cache(maxsize=4)
-def _open(features: Features, paths: tuple[Path, ...]) -> Features:
+def _open(features: Features, paths: list[Path]) -> Features:
     shards = [
         replace(shard, vectors=load_arrays(path)["vectors"])
         for shard, path in zip(features.corpus.shards, paths, strict=True)

@@ -18,7 +18,9 @@ from screening.shards import encoder_of, question_file, scores_file, shards_of
 from screening.workers.adapted import request_adaptation
 from screening.workers.embedding import request_missing_vectors
 from screening.workers.features import remove_unused
+from screening.workers.scoring import rank_together
 from screening.workers.snapshot import Snapshot, take_snapshot
+from screening.workers.top_first import refine_top, request_top
 
 HEAD_SIZE = 200
 
@@ -33,15 +35,17 @@ def retrain(run: Run, review_id: int) -> Later | None:
     snapshot = take_snapshot(run, review)
     if snapshot is None:
         return Later()
-    ranking = snapshot.rank(snapshot.labels(snapshot.earlier, snapshot.complete, snapshot.pending))
-    _publish(run, snapshot, ranking)
+    labels = snapshot.labels(snapshot.earlier, snapshot.complete, snapshot.pending)
+    ranking = rank_together(run, snapshot, labels)
+    _publish(run, snapshot, refine_top(snapshot, labels, ranking))
     # Pending votes order the queue at once, but must not show through the forecast.
     if last is None or last.revision != review.revision:  # or else only lost files were rebuilt
-        blind = snapshot.rank(snapshot.blind_labels) if snapshot.pending else ranking
+        blind = rank_together(run, snapshot, snapshot.blind_labels) if snapshot.pending else ranking
         report = _report(snapshot, blind)
         report.updates = {str(n): _update_figures(part, blind) for n, part in snapshot.of_updates().items()}
         with run.publishing():
             report.save()
+    request_top(snapshot, labels, ranking)
     request_missing_vectors(review)
     if snapshot.ranker != review.ranker:
         request_adaptation(review, snapshot.features)

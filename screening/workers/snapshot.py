@@ -1,16 +1,17 @@
 """A review at one revision, in the terms of the learning code."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 
 from jobs.runner import Run
 from models_ml.catalog import DEFAULT_RANKER, RECIPES
 from models_ml.files import DamagedFile, load_arrays
-from models_ml.learning import Labels, Question, Ranking, learn
+from models_ml.learning import Labels, Model, Question, Ranker, Ranking, learn
 from models_ml.rankers import make_ranker
-from reviews.models import Citation, Review
+from reviews.models import Review
 from screening.controls import earlier_labels
 from screening.models import Status
 from screening.reading import Reading, load_reading
@@ -22,11 +23,24 @@ from screening.workers.features import Features, load_features
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class Learner:
     review: Review
     ranker: str  # the review's own, or the default while that awaits its vectors
     features: Features
     question: Question | None
+
+    def rank(self, labels: Labels, score: Callable[[Model], np.ndarray] | None = None) -> Ranking:
+        return learn(self.features.corpus, labels, self._ranker(), self.question, self.review.id, score)
+
+    def fit(self, labels: Labels) -> Model:
+        return self._ranker().fit(self.features.corpus, labels, self.question)
+
+    def _ranker(self) -> Ranker:
+        return make_ranker(self.ranker, recall_bias=self.review.recall_bias)
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot(Learner):
     reading: Reading
     pool: np.ndarray  # by row
     undecided: np.ndarray  # by row: what the queue may serve
@@ -47,39 +61,49 @@ class Snapshot:
     def of_updates(self) -> dict[int, "Snapshot"]:
         """For each search update, the pool and the reading of its citations alone."""
         parts = {}
-        for number, ids in _updates(self.review, self.review.citations_revision, self.features).items():
+        updates = self.features.remembered(
+            "updates", self.review.citations_revision, lambda: _updates(self.review)
+        )
+        for number, ids in updates.items():
             rows = np.isin(self.features.ids, list(ids)) & self.pool
             reading = self.reading.only(set(self.features.ids[rows].tolist()))
             parts[number] = replace(self, pool=rows, unread=self.unread & rows, reading=reading)
         return parts
 
-    def rank(self, labels: Labels) -> Ranking:
-        ranker = make_ranker(self.ranker, recall_bias=self.review.recall_bias)
-        return learn(self.features.corpus, labels, ranker, self.question, seed=self.review.id)
+
+def load_learner(run: Run, review: Review) -> Learner | None:
+    """None while child jobs write the features."""
+    review.refresh_from_db()
+    shards = list(shards_of(review))
+    features = load_features(run, review, shards)
+    if features is None:
+        return None
+    adapted = load_adapted(review, shards, features)
+    return Learner(
+        review=review,
+        ranker=DEFAULT_RANKER if review.ranker in RECIPES and not adapted else review.ranker,
+        features=adapted or features,
+        question=_question(review, with_vector=adapted in (None, features)),
+    )
 
 
 def take_snapshot(run: Run, review: Review) -> Snapshot | None:
     """None while child jobs write the features. Decisions may be newer than the revision, never older."""
     while True:
-        review.refresh_from_db()
-        shards = list(shards_of(review))
-        features = load_features(run, review, shards)
-        if features is None:
+        learner = load_learner(run, review)
+        if learner is None:
             return None
-        pool, earlier = _citations(review.id, review.citations_revision, features)
+        features, revision = learner.features, review.citations_revision
+        pool, earlier = features.remembered("citations", revision, partial(_citations, review, features))
         decided = list(standings(review).values_list("citation", "status", "label"))
         reading = load_reading(review)
-        if Review.objects.filter(id=review.id, citations_revision=review.citations_revision).exists():
+        # An import or a merge may have come in between.
+        if Review.objects.filter(id=review.id, citations_revision=revision).exists():
             break
-        _citations.cache_clear()  # an import or a merge came in between
     held_out = set(review.controls.filter(random=True).values_list("citation", flat=True))
     labelled = [(citation_id, status, label) for citation_id, status, label in decided if label is not None]
-    adapted = load_adapted(review, shards, features)
     return Snapshot(
-        review=review,
-        ranker=DEFAULT_RANKER if review.ranker in RECIPES and not adapted else review.ranker,
-        features=adapted or features,
-        question=_question(review, with_vector=adapted in (None, features)),
+        **vars(learner),
         reading=reading,
         pool=pool,
         undecided=_without(pool, features, [citation_id for citation_id, _, _ in decided]),
@@ -90,16 +114,13 @@ def take_snapshot(run: Run, review: Review) -> Snapshot | None:
     )
 
 
-@lru_cache(maxsize=4)
-def _citations(review_id: int, revision: int, features: Features) -> tuple[np.ndarray, dict[int, bool]]:
-    """Which rows are in the pool, and the labels of earlier phases. Only the revision makes them change."""
-    citations = Citation.objects.filter(review=review_id)
-    pool = np.isin(features.ids, np.fromiter(citations.pool().values_list("id", flat=True), dtype=np.int64))
-    return pool, earlier_labels(review_id)
+def _citations(review: Review, features: Features) -> tuple[np.ndarray, dict[int, bool]]:
+    """Which rows are in the pool, and the labels of earlier phases."""
+    ids = np.fromiter(review.citations.pool().values_list("id", flat=True).iterator(20_000), dtype=np.int64)
+    return np.isin(features.ids, ids), earlier_labels(review.id)
 
 
-@lru_cache(maxsize=4)
-def _updates(review: Review, revision: int, features: Features) -> dict[int, set[int]]:
+def _updates(review: Review) -> dict[int, set[int]]:
     if not any(search_numbers(review)):
         return {}
     return {number: ids for number, ids in citations_by_search(review).items() if number}
