@@ -22,8 +22,9 @@ class Judgement(NamedTuple):
 def judge(a: Fingerprint, b: Fingerprint) -> Judgement | None:
     """None for records that are plainly different publications."""
     title = agreement.titles(a.title, b.title)
-    is_anchored = bool(equal(a.doi, b.doi) or equal(a.pmid, b.pmid) or agreement.first_pages(a, b))
-    if title < Titles.CLOSE and not is_anchored:
+    is_named = equal(a.doi, b.doi) or equal(a.pmid, b.pmid)
+    is_anchored = bool(is_named or agreement.first_pages(a, b))
+    if title < Titles.CLOSE and not (is_named or (is_anchored and _share_more_than_a_page(a, b))):
         return None
     pair = _Comparison(a, b, title)
     objections = pair.objections()
@@ -32,6 +33,12 @@ def judge(a: Fingerprint, b: Fingerprint) -> Judgement | None:
     if pair.is_worth_a_look(objections):
         return Judgement(pair.describe(objections), pair.strength(), is_anchored)
     return None
+
+
+def _share_more_than_a_page(a: Fingerprint, b: Fingerprint) -> bool:
+    """A quick way past the many papers that begin on the same page of different journals."""
+    is_untitled = not (a.title and b.title)
+    return bool(is_untitled or equal(a.last_page, b.last_page) or agreement.abstracts(a.abstract, b.abstract))
 
 
 def count_objections(a: Fingerprint, b: Fingerprint) -> int:

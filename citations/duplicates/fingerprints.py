@@ -54,7 +54,7 @@ _NOTICE_END = re.compile(
     r"(?:reply|authors?\W*s?\W*response|[-:.] (?:response|comment(?:ary)?|correction|erratum))\W*$"
 )
 _CORRECTED_PAGE = re.compile(r"\(vol\.? \d+,? p")  # how Web of Science titles an erratum
-_NUMBER = re.compile(r"\d+|\b[ivx]{1,4}\b|(?<=[^\W_] )[a-z]\b")
+_NUMBER = re.compile(r"\d+|\b(?:[ivx]{1,4}|(?<=\w )[a-z])\b")
 _NUMERALS = "i ii iii iv v vi vii viii ix x xi xii"
 _ROMAN = {numeral: str(value) for value, numeral in enumerate(_NUMERALS.split(), 1)}
 # Names may run together: "Adeli K.Lewis G. F.", "MartinS.J.MorrisR.G.M."

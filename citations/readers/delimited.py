@@ -33,11 +33,10 @@ def best_header(lines: list[str]) -> tuple[int, str, int]:
     """The score, separator and width of the line that names the most fields."""
     best = (0, "", 0)
     for line in lines:
-        for separator in _SEPARATORS:
-            if separator in line or not best[0]:
-                cells = _cells(line[:_HEAD_CHARS], separator)
-                if (score := header_score(cells)) > best[0]:
-                    best = (score, separator, len(cells))
+        for separator in [separator for separator in _SEPARATORS if separator in line] or ["\t"]:
+            cells = _cells(line[:_HEAD_CHARS], separator)
+            if (score := header_score(cells)) > best[0]:
+                best = (score, separator, len(cells))
         if best[0] > 3:
             break
     return best

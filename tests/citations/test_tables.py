@@ -110,6 +110,11 @@ def test_unclear_columns_come_with_a_preview_and_can_be_mapped():
         entries(text, columns={"title": 3})
 
 
+def test_two_column_names_are_not_run_together_into_a_known_one():
+    with pytest.raises(UnclearColumns, match=r"\(a, b\)"):
+        entries("a,b\nHoney,One.\nZinc,Two.\n")
+
+
 def test_a_table_without_a_header_keeps_its_first_row():
     assert titles("Honey,One.,2019\nZinc,Two.,2020\n", columns={"title": 0}) == ["Honey", "Zinc"]
 
