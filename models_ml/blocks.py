@@ -30,6 +30,10 @@ def gather(block: Block, corpus: Corpus, rows: np.ndarray) -> csr_array:
     return vstack(parts, format="csr")[np.argsort(order)]
 
 
+def one_row(block: Block, shard: Shard, place: int) -> np.ndarray:
+    return block.rows(shard, np.array([place])).toarray()[0]
+
+
 class WordBlock:
     """TF-IDF of one field, each row of length 1."""
 

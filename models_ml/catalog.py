@@ -58,7 +58,7 @@ RANKERS = {
         RankerInfo(
             "hybrid",
             "Words and meaning",
-            "Learns from the words of each citation and, once they are computed, from sentence vectors.",
+            "Learns from each citation's words, subtopic, authors and year, and from sentence vectors once ready.",
             uses_vectors=True,
         ),
         RankerInfo(

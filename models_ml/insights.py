@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from models_ml.blocks import WordBlock, gather
+from models_ml.blocks import WordBlock, gather, one_row
 from models_ml.corpus import Corpus, Shard
 from models_ml.documents import Document
 from models_ml.features import count_words, term_columns
@@ -31,9 +31,9 @@ def strongest_terms(
     ranking: Ranking, corpus: Corpus, document: Document, count: int
 ) -> list[tuple[str, float]]:
     """The document's words and pairs of words with what each adds to its score, the most first."""
-    shard, first = Shard(count_words([document])), np.array([0])
+    shard = Shard(count_words([document]))
     added = sum(
-        block.rows(shard, first).toarray()[0] * weights
+        one_row(block, shard, 0) * weights
         for block, weights in _word_weights(ranking, corpus, document.has_abstract).items()
     )
     by_term = {term: float(np.take(added, column)) for term, column in _terms(document).items()}

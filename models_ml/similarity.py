@@ -1,6 +1,6 @@
 import numpy as np
 
-from models_ml.blocks import Block, VectorBlock, WordBlock
+from models_ml.blocks import Block, VectorBlock, WordBlock, one_row
 from models_ml.corpus import Corpus, Shard
 
 
@@ -9,5 +9,5 @@ def similarity_to(corpus: Corpus, shard: Shard, place: int, with_vectors: bool) 
     blocks: list[Block] = [corpus.derived(WordBlock, "title"), corpus.derived(WordBlock, "text")]
     if with_vectors:
         blocks.append(corpus.derived(VectorBlock))
-    scorers = [block.scorer(block.rows(shard, np.array([place])).toarray()[0]) for block in blocks]
+    scorers = [block.scorer(one_row(block, shard, place)) for block in blocks]
     return np.mean([corpus.per_row(scorer) for scorer in scorers], axis=0)

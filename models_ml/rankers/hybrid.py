@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models_ml.blocks import Block, VectorBlock, WordBlock
+from models_ml.blocks import Block, VectorBlock, WordBlock, one_row
 from models_ml.corpus import Corpus
 from models_ml.learning import Labels, Question
 from models_ml.rankers.linear import LinearModel
@@ -32,4 +32,11 @@ class Hybrid:
         if with_vectors:
             blocks[corpus.derived(VectorBlock)] = VECTOR_SHARE
         blocks |= dict.fromkeys(facet_blocks(corpus, with_abstracts=True), FACET_SHARE)
-        return LinearModel(corpus, labels, blocks, np.where(labels.included, INCLUDED_COST, EXCLUDED_COST))
+        costs = np.where(labels.included, INCLUDED_COST, EXCLUDED_COST)
+        return LinearModel(corpus, labels, blocks, costs, question and _leaning(corpus, labels, question))
+
+
+def _leaning(corpus: Corpus, labels: Labels, question: Question) -> dict[Block, np.ndarray]:
+    """The question's words count as an included citation's would, and less with each one that is found."""
+    blocks = [corpus.derived(WordBlock, field) for field in ("title", "text")]
+    return {block: one_row(block, question.shard, 0) / int(labels.included.sum()) for block in blocks}

@@ -13,10 +13,19 @@ GROUP_SIZE = 500
 
 
 class LinearModel:
-    """A squared-hinge SVM. `blocks` gives each block's share of a row's squared length, `costs` each label's C."""
+    """A squared-hinge SVM.
+
+    `blocks` gives each block's share of a row's squared length, and `costs` each label's C.
+    `leaning` holds weights that are added to the learned ones.
+    """
 
     def __init__(
-        self, corpus: Corpus, labels: Labels, blocks: Mapping[Block, float], costs: np.ndarray
+        self,
+        corpus: Corpus,
+        labels: Labels,
+        blocks: Mapping[Block, float],
+        costs: np.ndarray,
+        leaning: Mapping[Block, np.ndarray] | None = None,
     ) -> None:
         parts = {block: _without_empty_columns(gather(block, corpus, labels.rows)) for block in blocks}
         scaled = [rows * blocks[block] ** 0.5 for block, (rows, _) in parts.items()]
@@ -27,6 +36,11 @@ class LinearModel:
         self.weights = {block: np.zeros(block.width, dtype=np.float32) for block in blocks}
         for (block, (_, columns)), weights in zip(parts.items(), learned, strict=True):
             self.weights[block][columns] = weights * blocks[block] ** 0.5
+        self._shifts = np.zeros(len(labels))
+        for block, added in (leaning or {}).items():
+            rows, columns = parts[block]
+            self.weights[block] += added
+            self._shifts += rows @ added[columns]
         self._scorers = [block.scorer(weights) for block, weights in self.weights.items()]
 
     def score(self, shard: Shard) -> np.ndarray:
@@ -52,7 +66,7 @@ class LinearModel:
             signs, ridge = self._signs[group], 0.5 / self._costs[group]
             inverse = np.linalg.inv(_inner_products(self._rows[group]) + 1 + np.diag(ridge))
             scores[group] = signs - (signs - scores[group]) / (ridge * inverse.diagonal())
-        return scores
+        return scores + self._shifts
 
 
 def _without_empty_columns(rows: csr_array) -> tuple[csr_array, np.ndarray]:
