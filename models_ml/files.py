@@ -1,10 +1,11 @@
-"""Named arrays in one file: a JSON list of their names, then each array in NumPy's .npy format."""
+"""Named arrays in one file: a JSON list of their names, each array in NumPy's .npy format, and a checksum."""
 
 import json
 import math
 import mmap
 import os
 import uuid
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from tokenize import TokenError
@@ -27,11 +28,13 @@ def save_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     try:
-        with draft.open("wb") as file:
+        with draft.open("w+b") as file:
             file.write(MAGIC + json.dumps(list(arrays)).encode() + b"\n")
             for array in arrays.values():
                 file.write(bytes(-file.tell() % ALIGNMENT))
                 npy.write_array(file, np.asarray(array, order="C"), version=(1, 0), allow_pickle=False)
+            file.seek(0)
+            file.write(_checksum(file.read()))
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -46,9 +49,16 @@ def load_arrays(path: Path) -> dict[str, np.ndarray]:
             if file.read(len(MAGIC)) != MAGIC:
                 raise ValueError("it is not a file of arrays")
             content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            return {name: _next_array(file, content) for name in json.loads(file.readline())}
+            arrays = {name: _next_array(file, content) for name in json.loads(file.readline())}
+            if not _checksum(memoryview(content)[: file.tell()]).startswith(file.read()):
+                raise ValueError("its content has changed")
+            return arrays
     except (FileNotFoundError, ValueError, TypeError, SyntaxError, TokenError) as error:
         raise DamagedFile(f"{path} cannot be read: {error}") from error
+
+
+def _checksum(content: bytes | memoryview) -> bytes:
+    return zlib.crc32(content).to_bytes(4)
 
 
 def _next_array(file: BinaryIO, content: mmap.mmap) -> np.ndarray:

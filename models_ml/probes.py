@@ -42,18 +42,32 @@ def plan_queue(
     if not 0 <= probe_share <= 1:
         raise ValueError(f"The share of probes must be between 0 and 1, not {probe_share}.")
     rows = np.flatnonzero(unread)
-    order = rows[np.argsort(-scores[rows], kind="stable")]
-    free = _FreeDepths(len(order))
+    order, free = _Order(-scores[rows], count), _FreeDepths(len(rows))
     picks = []
-    for is_probe in rng.random(min(count, len(order))) < probe_share:
+    for is_probe in rng.random(min(count, len(rows))) < probe_share:
         depth, probability = free.take_probe(rng) if is_probe else (free.take_top(), 1.0)
-        picks.append(Pick(int(order[depth]), "probe" if is_probe else "ranked", depth, probability))
+        picks.append(Pick(int(rows[order.at(depth)]), "probe" if is_probe else "ranked", depth, probability))
     return picks
 
 
 def draw_probes(scores: np.ndarray, unread: np.ndarray, count: int, rng: np.random.Generator) -> list[Pick]:
     """A batch of probes alone."""
     return plan_queue(scores, unread, count, 1.0, rng)
+
+
+class _Order:
+    """A stable argsort, read at its first `count` places and a few others. Sorting values is far quicker."""
+
+    def __init__(self, keys: np.ndarray, count: int) -> None:
+        self.keys, self.sorted = keys, np.sort(keys)
+        head = np.flatnonzero(keys <= max(self.sorted[:count][-1:], default=-np.inf))
+        self.head = head[np.argsort(keys[head], kind="stable")]
+
+    def at(self, depth: int) -> int:
+        if depth < len(self.head):
+            return self.head[depth]
+        key = self.sorted[depth]
+        return np.flatnonzero(self.keys == key)[depth - self.sorted.searchsorted(key)]
 
 
 class _FreeDepths:
