@@ -8,9 +8,11 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Self, TypeVar
 
+import psutil
 import psycopg
 
 T = TypeVar("T")
@@ -38,6 +40,21 @@ def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 120)
 def is_listening(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def family_of(head: subprocess.Popen[bytes]) -> list[psutil.Process]:
+    if head.poll() is not None:
+        return []
+    process = psutil.Process(head.pid)
+    return [process, *process.children(recursive=True)]
+
+
+def kill_family(head: subprocess.Popen[bytes]) -> None:
+    """`kill -9` of a process and all that it started."""
+    for process in family_of(head):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    head.wait()
 
 
 class Postgres:
@@ -73,6 +90,10 @@ class Postgres:
     def stop(self) -> None:
         """As abrupt as a crash: the next start recovers from the log."""
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    @property
+    def pid(self) -> int:
+        return int((self._folder / "data" / "postmaster.pid").read_text().split()[0])
 
     def new_database(self) -> str:
         """The URL of a new, empty database."""

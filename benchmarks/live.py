@@ -13,7 +13,7 @@ import time
 import uuid
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import httpx
 
@@ -38,7 +38,7 @@ def finish(api: httpx.Client, job: int, seconds: float = 600) -> dict[str, Any]:
     return wait_for(ended, f"job {job}", seconds)
 
 
-def upload(api: httpx.Client, review: int, name: str, content: bytes) -> int:
+def upload(api: httpx.Client, review: int, name: str, content: bytes | IO[bytes]) -> int:
     """Returns the import's job."""
     return call(api, "POST", f"/reviews/{review}/imports", files={"file": (name, content)})["job"]
 

@@ -4,6 +4,7 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Self
@@ -12,7 +13,7 @@ import httpx
 import psutil
 import yaml
 
-from benchmarks.daemons import free_port, wait_for
+from benchmarks.daemons import family_of, free_port, kill_family, wait_for
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -51,17 +52,10 @@ class Site:
             self.kill(name)
 
     def kill(self, name: str) -> None:
-        """`kill -9` of a process and all that it started."""
-        for process in self.family(name):
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-        self.processes.pop(name).wait()
+        kill_family(self.processes.pop(name))
 
     def family(self, name: str) -> list[psutil.Process]:
-        if self.processes[name].poll() is not None:
-            return []
-        head = psutil.Process(self.processes[name].pid)
-        return [head, *head.children(recursive=True)]
+        return family_of(self.processes[name])
 
     @property
     def log(self) -> str:
@@ -140,10 +134,10 @@ class TeamSite(Site):
             self.start_service(service)
         self.wait_until_ready()
 
-    def start_service(self, service: str, name: str = "") -> None:
+    def start_service(self, service: str, name: str = "", arguments: Sequence[str] = ()) -> None:
         """With a name of its own, a further copy of a worker."""
         described = self.services[service]
         command = shlex.split(described["command"].replace("0.0.0.0:8000", f"127.0.0.1:{self.port}"))
         if command[0] == "celery":
-            command += ["--hostname", name or service]  # containers each have their own
+            command += ["--hostname", name or service, *arguments]  # containers each have their own
         self._spawn(name or service, command, **(described["environment"] | self.environment))

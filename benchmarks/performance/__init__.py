@@ -1,0 +1,1 @@
+"""Speed, scale and load, on real servers on loopback. docs/performance.md gives the commands."""

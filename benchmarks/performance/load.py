@@ -1,0 +1,139 @@
+"""Many reviewers on one review. Each sends what the screening page sends, the status line included."""
+
+import argparse
+import random
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import httpx
+
+from benchmarks.daemons import Postgres, Redis
+from benchmarks.live import call, finish
+from benchmarks.performance import records
+from benchmarks.performance.measuring import heading, percentiles, seconds_of, show
+from benchmarks.performance.reviewers import PageReviewer, browsers, new_review, pace, upload_file
+from benchmarks.sites import LocalSite, Site, TeamSite
+
+DECISION_EVERY_SECONDS = 5
+STATUS_EVERY_SECONDS = 3
+
+
+class Team:
+    def __init__(self, site: Site, file: Path, size: int) -> None:
+        self.api = site.api()
+        self.review = new_review(self.api)
+        finish(self.api, upload_file(self.api, self.review, file))
+        names = [f"reviewer{number}" for number in range(size)]
+        self.browsers = browsers(site, names)
+        for name in names:
+            call(
+                self.api,
+                "POST",
+                f"/reviews/{self.review}/members",
+                json={"username": name, "role": "reviewer"},
+            )
+        self.reviewers: list[PageReviewer] = []
+
+    def screen(self, size: int, go_on: Callable[[], bool]) -> None:
+        joining = self.browsers[len(self.reviewers) : size]
+        self.reviewers += [PageReviewer(browser, self.review) for browser in joining]
+        waits: list[float] = []
+        errors: list[Exception] = []
+        lags: list[int] = []
+
+        def repeat(act: Callable[[], object], seconds: float) -> None:
+            time.sleep(random.uniform(0, seconds))
+            while go_on():
+                started = time.monotonic()
+                try:
+                    act()
+                except httpx.HTTPError as error:
+                    errors.append(error)
+                pace(started, seconds * random.uniform(0.8, 1.2))
+
+        def turn_of(reviewer: PageReviewer) -> Callable[[], None]:
+            return lambda: waits.append(seconds_of(reviewer.turn))
+
+        def note_lag() -> None:
+            screened, used = self.reviewers[0].read_status_line()
+            lags.append(screened - used)
+
+        acts: list[tuple[Callable[[], object], float]] = [(note_lag, STATUS_EVERY_SECONDS)]
+        acts += [(turn_of(each), DECISION_EVERY_SECONDS) for each in self.reviewers]
+        acts += [(each.read_status_line, STATUS_EVERY_SECONDS) for each in self.reviewers[1:]]
+        with ThreadPoolExecutor(len(acts)) as pool:
+            seconds = seconds_of(lambda: list(pool.map(repeat, *zip(*acts, strict=True))))
+        seconds -= DECISION_EVERY_SECONDS  # the wait for the last reviewer to leave
+        show(
+            "decisions",
+            f"{len(waits):,} in {seconds:.0f} s, of {size / DECISION_EVERY_SECONDS:g} a second wanted",
+        )
+        show("decision to next abstract, median / 95th percentile", percentiles(waits))
+        show("longest wait", f"{max(waits) * 1000:.0f} ms")
+        show("labels by which the ranking lags, median", sorted(lags)[len(lags) // 2])
+        show("errors", f"{len(errors)} {errors[0]!r}" if errors else 0)
+        self.check()
+
+    def check(self) -> None:
+        sent = [citation for reviewer in self.reviewers for citation in reviewer.decided]
+        stored: dict[int, int] = {}
+        for status in ("included", "excluded", "conflict"):
+            for offset in range(0, len(sent), 100):
+                query = {"status": status, "offset": offset, "limit": 100}
+                items = call(self.api, "GET", f"/reviews/{self.review}/citations", params=query)["items"]
+                stored |= {item["id"]: len(item["votes"]) for item in items}
+                if not items:
+                    break
+        doubled = len(sent) - len(set(sent)) + sum(votes > 1 for votes in stored.values())
+        show("lost / doubled", f"{len(set(sent) - set(stored))} / {doubled}")
+
+
+def lasting(seconds: float) -> Callable[[], bool]:
+    end = time.monotonic() + seconds
+    return lambda: time.monotonic() < end
+
+
+def on_postgresql(folder: Path, file: Path, steps: list[int], seconds: float) -> None:
+    with (
+        Postgres() as postgres,
+        Redis() as redis,
+        TeamSite(folder, postgres.new_database(), redis.url) as site,
+    ):
+        team = Team(site, file, max(steps))
+        for size in steps:
+            heading(f"{size} reviewers on PostgreSQL")
+            team.screen(size, lasting(seconds if size == steps[0] else seconds / 6))
+
+
+def on_sqlite(folder: Path, file: Path, large: Path) -> None:
+    with LocalSite(folder) as site, ThreadPoolExecutor(1) as background:
+        team = Team(site, file, 10)
+        heading("10 reviewers on SQLite, while 79,880 records are imported into their review")
+        importing = background.submit(lambda: finish(team.api, upload_file(team.api, team.review, large)))
+        team.screen(10, lambda: not importing.done())
+        importing.result()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--database", choices=["postgresql", "sqlite"], help="default: both")
+    parser.add_argument("--reviewers", type=int, nargs="+", default=[50, 100, 150, 200], help="in steps")
+    parser.add_argument(
+        "--seconds", type=float, default=180, help="of the first step; the others get a sixth"
+    )
+    parser.add_argument("--citations", type=int, default=20_000)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        file = records.write(folder / "search.csv", records.generated(options.citations))
+        if options.database != "sqlite":
+            on_postgresql(folder / "team", file, options.reviewers, options.seconds)
+        if options.database != "postgresql":
+            on_sqlite(folder / "local", file, records.write(folder / "large.csv", records.real()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,166 @@
+"""A review of generated records on PostgreSQL, Redis and Celery, from its upload to its export."""
+
+import argparse
+import json
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import psycopg
+
+from benchmarks.daemons import Postgres, Redis, wait_for
+from benchmarks.live import call, finish
+from benchmarks.performance import records
+from benchmarks.performance.measuring import Usage, gigabytes, heading, percentiles, seconds_of, show, size_of
+from benchmarks.performance.reviewers import ApiReviewer, browsers, new_review, pace, post, upload_file
+from benchmarks.sites import TeamSite
+
+LABELS = 5000
+HOURS = 6 * 3600
+PAGES = {
+    "dashboard": "",
+    "library": "library/",
+    "search for a word": "library/?q=ketamine",
+    "search for a phrase and a prefix": "library/?q=%22forced+swim%22+AND+hippocamp*+NOT+mice",
+    "library by title": "library/?order=title",
+    "duplicates": "duplicates/",
+    "stopping": "stopping/",
+    "PRISMA diagram": "prisma/",
+}
+
+
+class Trial:
+    def __init__(self, site: TeamSite, usage: Usage) -> None:
+        self.site, self.usage, self.api = site, usage, site.api()
+        self.database = psycopg.connect(site.environment["DATABASE_URL"], autocommit=True)
+        (self.browser,) = browsers(site, ["owner"])
+        self.review = new_review(self.api)
+        self.reviewer = ApiReviewer(self.api, self.review)
+
+    def value(self, query: str) -> Any:
+        return next(iter(self.database.execute(query)))[0]
+
+    def settle(self) -> None:
+        busy = "SELECT count(*) FROM jobs_job WHERE state NOT IN ('done', 'failed')"
+        wait_for(lambda: not self.value(busy), "the workers", HOURS)
+        if self.value("SELECT count(*) FROM jobs_job WHERE state = 'failed' OR failures > 0"):
+            raise RuntimeError(f"A job failed:\n{self.site.log}")
+
+    def bring_in(self, file: Path) -> None:
+        with self.usage.step("upload, import and duplicates"):
+            job = upload_file(self.api, self.review, file)
+            stored = "SELECT count(*) FROM jobs_job WHERE kind = 'retrain' OR state = 'failed'"
+            wait_for(lambda: self.value(stored) or time.sleep(0.25), "the import", HOURS)
+        with self.usage.step("word features and the first ranking"):
+            finish(self.api, job, HOURS)
+        (source,) = call(self.api, "GET", f"/reviews/{self.review}/imports")
+        show("duplicates merged", f"{source['duplicates']:,} of {source['read']:,}")
+        self.browser.get(f"/reviews/{self.review}/screen/").raise_for_status()
+        with self.usage.step(f"taking {source['labelled']:,} labels, and the first learned ranking"):
+            if post(self.browser, f"/reviews/{self.review}/imports/{source['id']}/labels/", {}).is_error:
+                raise RuntimeError(self.site.log)
+            self.settle()
+        self.reviewer.look()
+
+    def retrain_seconds(self) -> float:
+        """From an acknowledged decision until the queue holds the ranking that has seen it."""
+        self.settle()
+        self.reviewer.turn()
+        started = time.monotonic()
+        behind = "SELECT (SELECT revision FROM reviews_review) - max(revision) FROM screening_ranking"
+        while self.value(behind):
+            time.sleep(0.02)
+        return time.monotonic() - started
+
+    def retrain(self) -> None:
+        for workers in (2, 1):
+            self.settle()
+            self.site.kill("quick")
+            self.site.start_service("quick", arguments=["--concurrency", str(workers)])
+            times = [self.retrain_seconds() for _ in range(12)]
+            show(f"retrain and re-rank, {workers} worker(s), just started", f"{times[0]:.2f} s")
+            show(f"retrain and re-rank, {workers} worker(s), median", f"{statistics.median(times[5:]):.2f} s")
+            if workers == 2:
+                self.screen()
+        self.settle()
+        command = [self.site.python, "-m", "benchmarks.performance.parts", str(self.review)]
+        environment = self.site.services["quick"]["environment"] | self.site.environment
+        environment["DJANGO_SETTINGS_MODULE"] = "citesift.settings"
+        parts = json.loads(subprocess.check_output(command, env=environment))
+        show("bare sparse product over all shards", f"{parts['product']:.2f} s")
+        show(f"fit to {parts['labels']:,} labels", f"{parts['fit']:.2f} s")
+        show("three products and the fit", f"{3 * parts['product'] + parts['fit']:.2f} s")
+
+    def screen(self, turns: int = 60) -> None:
+        waits = []
+        for _ in range(turns):
+            started = time.monotonic()
+            waits.append(seconds_of(self.reviewer.turn))
+            pace(started, 0.5)
+        show("decision to next abstract, median / 95th percentile", percentiles(waits))
+
+    def browse(self) -> None:
+        for name, path in PAGES.items():
+            url = f"/reviews/{self.review}/{path}"
+            show(name, f"{self.browser.get(url).raise_for_status().elapsed.total_seconds():.2f} s")
+
+    def export(self) -> None:
+        with (
+            self.usage.step("export as CSV"),
+            self.api.stream("GET", f"/reviews/{self.review}/export") as reply,
+        ):
+            lines = sum(chunk.count(b"\n") for chunk in reply.raise_for_status().iter_bytes())
+        if lines <= call(self.api, "GET", f"/reviews/{self.review}/progress")["citations"]:
+            raise RuntimeError(f"The export has only {lines:,} lines.")
+
+    def update(self, file: Path) -> None:
+        with self.usage.step("a further import of 1,000 records"):
+            finish(self.api, upload_file(self.api, self.review, file), HOURS)
+
+    def sizes(self) -> None:
+        show("database", gigabytes(self.value("SELECT pg_database_size(current_database())")))
+        for folder in ("uploads", "derived"):
+            show(folder, gigabytes(size_of((self.site.home / folder).rglob("*"))))
+        for name, size in sorted(self.usage.largest.items()):
+            show(f"largest process, {name}", gigabytes(size))
+
+
+def run(size: int, folder: Path) -> None:
+    folder.mkdir(parents=True)
+    file = records.write(folder / "search.csv", records.generated(size), labelled_every=size // LABELS)
+    update = records.write(folder / "update.csv", records.generated(1000, seed=1))
+    with (
+        Postgres() as postgres,
+        Redis() as redis,
+        TeamSite(folder, postgres.new_database(), redis.url) as site,
+    ):
+
+        def heads() -> dict[str, int]:
+            return {"postgres": postgres.pid} | {
+                name: each.pid for name, each in site.processes.copy().items()
+            }
+
+        with Usage(heads) as usage:
+            trial = Trial(site, usage)
+            heading(f"{size:,} records")
+            trial.bring_in(file)
+            trial.retrain()
+            trial.browse()
+            trial.export()
+            trial.update(update)
+            trial.sizes()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sizes", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
+    for size in parser.parse_args().sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            run(size, Path(folder, "site"))
+
+
+if __name__ == "__main__":
+    main()
