@@ -73,7 +73,7 @@ def load_encoder(name_or_folder: str, cache_dir: Path) -> Encoder:
     if torch.accelerator.is_available():
         encode_texts = load_plain_model(name_or_folder).encode
     else:
-        encode_texts = _load_for_cpu(name_or_folder, folder / "quantised-2.onnx")
+        encode_texts = _load_for_cpu(name_or_folder, folder / "quantised-1.onnx")
     return Encoder(encode_texts, VectorCache(folder / "vectors-1.sqlite3"))
 
 

@@ -98,37 +98,17 @@ def _quantise(path: Path, tokenizer: Tokenizer) -> None:
     # The second entry stops the quantiser's advice to pre-process, which users cannot act on.
     notes = {"tokenizer": tokenizer.to_str(), "onnx.quant.pre_process": "onnxruntime.quant"}
     onnx.helper.set_model_props(network, notes)
-    _scale_each_token(network.graph)
+    # The layers that narrow the feed-forward output meet outliers, which 8 bits blur; they stay as they are.
+    narrowing = {
+        weights.name
+        for weights in network.graph.initializer
+        if len(weights.dims) == 2 and weights.dims[0] > weights.dims[1]
+    }
     quantize_dynamic(
         network,
         path,
         op_types_to_quantize=["MatMul"],
         per_channel=True,
         reduce_range=True,  # 7-bit weights cannot overflow on processors without VNNI
+        nodes_to_exclude=[node.name for node in network.graph.node if narrowing.intersection(node.input)],
     )
-
-
-def _scale_each_token(graph: Any) -> None:
-    """The layers that narrow the feed-forward output meet a few tokens with huge values. One 8-bit scale for
-    a whole text would blur the others, so each token is divided by its peak first, and multiplied after."""
-    narrowing = {
-        weights.name
-        for weights in graph.initializer
-        if len(weights.dims) == 2 and weights.dims[0] > weights.dims[1]
-    }
-    make, nodes = onnx.helper.make_node, []
-    for node in graph.node:
-        if node.op_type != "MatMul" or node.input[1] not in narrowing:
-            nodes.append(node)
-            continue
-        (values, weights), (result,) = node.input, node.output
-        sizes, peak, scaled, product = (f"{result}/{step}" for step in ("sizes", "peak", "scaled", "product"))
-        nodes += [
-            make("Abs", [values], [sizes]),
-            make("ReduceMax", [sizes], [peak], axes=[-1]),
-            make("Div", [values, peak], [scaled]),
-            make("MatMul", [scaled, weights], [product], name=node.name),
-            make("Mul", [product, peak], [result]),
-        ]
-    del graph.node[:]
-    graph.node.extend(nodes)
