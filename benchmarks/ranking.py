@@ -14,7 +14,7 @@ from models_ml.catalog import DEFAULT_RANKER
 from models_ml.corpus import Corpus
 from models_ml.documents import Document
 from models_ml.learning import Question, Ranker
-from models_ml.metrics import loss, wss95
+from models_ml.metrics import loss, read_to_reach, wss95
 from models_ml.rankers import make_ranker
 from models_ml.simulation import simulate
 
@@ -35,11 +35,21 @@ def reading_order(
 
 
 def _compare(review: Review, corpus: Corpus, ranker: Ranker) -> np.ndarray:
-    """Our loss, ASReview's, our WSS@95 and ASReview's, each a mean over the runs."""
-    runs = [(review.included[reading_order(review, corpus, ranker, run.priors)], run) for run in review.runs]
-    return np.mean(
-        [(loss(ours), run.asreview["loss"], wss95(ours), run.asreview["wss95"]) for ours, run in runs], axis=0
-    )
+    """Our loss, ASReview's, our WSS@95, ASReview's, and `_without_abstract`: each a mean over the runs."""
+    figures = []
+    for run in review.runs:
+        order = reading_order(review, corpus, ranker, run.priors)
+        ours, theirs = review.included[order], run.asreview
+        figures.append(
+            (loss(ours), theirs["loss"], wss95(ours), theirs["wss95"], *_without_abstract(review, order))
+        )
+    return np.mean(figures, axis=0)
+
+
+def _without_abstract(review: Review, order: np.ndarray) -> tuple[int, int]:
+    """Of the included that have no abstract: those read when overall recall reaches 95%, and all."""
+    wanted = review.included & [not document.has_abstract for document in review.documents]
+    return wanted[order[: read_to_reach(review.included[order], 0.95)]].sum(), wanted.sum()
 
 
 def _first_included(review: Review, corpus: Corpus, ranker: Ranker, text: str) -> int:
@@ -53,7 +63,7 @@ def _line(name: str, figures: np.ndarray) -> str:
 
 
 def _targets(table: np.ndarray, firsts: list[int]) -> Iterator[tuple[str, bool]]:
-    mean_loss, _, mean_wss, _ = table.mean(axis=0)
+    mean_loss, _, mean_wss, *_ = table.mean(axis=0)
     wins, worst = (table[:, 0] < table[:, 1]).sum(), (table[:, 2] - table[:, 3]).min()
     yield f"Loss {mean_loss:.4f} (target: at most 0.115)", mean_loss <= 0.115
     yield f"WSS@95 {mean_wss:.3f} (target: at least 0.505)", mean_wss >= 0.505
@@ -81,6 +91,8 @@ def main() -> None:
     print(_line("mean", table.mean(axis=0)))
     print(_line("  of the tuning reviews", np.delete(table, CONFIRMING, axis=0).mean(axis=0)))
     print(_line("  of the confirming reviews", table[CONFIRMING].mean(axis=0)))
+    found, wanted = table[:, 4:].sum(axis=0)
+    print(f"At 95% recall, {found / wanted:.1%} of the {wanted:.0f} included without an abstract are found")
     targets = dict(_targets(table, firsts))
     print(*(f"{line}: {'met' if met else 'MISSED'}" for line, met in targets.items()), sep="\n")
     if arguments.check and not all(targets.values()):
