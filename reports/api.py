@@ -145,7 +145,7 @@ class SearchOut(Schema):
     number: int
     records: int
     new: int
-    known: int
+    duplicates: int = Field(description="Of earlier searches' records, or of its own.")
     progress: UpdateProgress | None = Field(alias="report", description="Among an update's new citations.")
 
 

@@ -1,6 +1,8 @@
+from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 
 from reports.archive.arrival import unclaimed_names
 from reviews.forms import SearchDetailsForm
@@ -9,6 +11,7 @@ from reviews.uploads import latest_search
 from screening.updates import search_name
 
 MAX_PREVIOUS = 10**6
+ONE_UPDATE = timedelta(days=14)
 
 
 class PreviousVersionForm(forms.Form):
@@ -25,6 +28,9 @@ class UpdateForm(SearchDetailsForm):
         new = latest_search(review) + 1
         earlier = [(number, search_name(number)) for number in reversed(range(new))]
         self.fields["number"].choices = [(new, f"A new update ({new})"), *earlier]  # type: ignore[attr-defined]
+        recent = review.imports.filter(search_update=new - 1, created__gt=timezone.now() - ONE_UPDATE)
+        # The next database of the same update is likelier than another update.
+        self.initial["number"] = new - 1 if new > 1 and recent.exists() and not review.stopped else new
 
 
 class ArchiveForm(forms.Form):

@@ -39,11 +39,11 @@ class Reading:
     """The read citations in the order of first serving. Those excluded in bulk are unread, and absent."""
 
     entries: list[Entry]
-    pool_version: int
+    pool_version: int  # from which on all of these citations were in the pool
 
     @property
     def has_separate_lists(self) -> bool:
-        current = (entry for entry in self.entries if entry.pool_version == self.pool_version)
+        current = (entry for entry in self.entries if (entry.pool_version or 0) >= self.pool_version)
         return any(entry.shelf != Shelf.ALL for entry in current)
 
     def only(self, citation_ids: set[int]) -> "Reading":
@@ -59,7 +59,7 @@ class Reading:
         from_smaller_pool = [
             index
             for index, entry in enumerate(self.entries, 1)
-            if entry.pool_version is not None and entry.pool_version != self.pool_version
+            if entry.pool_version is not None and entry.pool_version < self.pool_version
         ]
         return Ledger(outcomes, draws, total, max(from_smaller_pool, default=0))
 

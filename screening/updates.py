@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db.models import Sum
+from django.db.models import Max, Sum
 
 from reviews import uploads
 from reviews.changes import locked, log
 from reviews.errors import Refused
 from reviews.models import Import, Member, Review
 from screening import stopping
-from screening.models import RecallReport
+from screening.models import RecallReport, Shard
 from screening.progress import latest_report
 
 
@@ -69,6 +69,33 @@ def search_numbers(review: Review) -> list[int]:
     return sorted(set(done.values_list("search_update", flat=True)))
 
 
+class Round(NamedTuple):
+    """The citations that a review held at a stop which an update followed."""
+
+    last_id: int
+    pool_version: int  # since which none has joined them
+
+
+def finished_rounds(review: Review) -> list[Round]:
+    """Oldest first. Imports run one at a time, so each round is a range of citation ids."""
+    searches = review.imports.filter(purpose=Import.Purpose.SCREEN)
+    if not searches.filter(search_update__gt=0).exists():
+        return []
+    sources = searches.in_bulk()
+    events = review.events.filter(action="import.done").order_by("id").values_list("created", "detail")
+    arrivals = [(time, sources[each["source"]]) for time, each in events if each.get("source") in sources]
+    rounds = {}
+    for stopped, version in review.stops.order_by("id").values_list("created", "report__pool_version"):
+        before = [source for time, source in arrivals if time <= stopped]
+        after = [source for time, source in arrivals if time > stopped]
+        if before and after and after[0].search_update > max(source.search_update for source in before):
+            last_id = Shard.objects.filter(source__in=before).aggregate(last=Max("last_id"))["last"] or 0
+            # If anything but an import has made the pool grow since, it may have added to this round.
+            only_imports = review.pool_version - version == sum(source.new > 0 for source in after)
+            rounds[last_id] = Round(last_id, version if only_imports else review.pool_version)
+    return sorted(rounds.values())
+
+
 def update_report(report: RecallReport | None, number: int) -> RecallReport | None:
     """An unsaved report on one update's citations alone."""
     figures = report.updates.get(str(number)) if report else None
@@ -88,7 +115,7 @@ class Search:
         return search_name(self.number)
 
     @property
-    def known(self) -> int:
+    def duplicates(self) -> int:
         """Records that repeat an earlier search, or each other."""
         return self.records - self.new
 

@@ -7,7 +7,7 @@ from django.db.models import Count, Min
 
 from citesift import __version__
 from models_ml.catalog import RANKERS, RECIPES
-from reports.methods.prose import Notes, counted, listed, were
+from reports.methods.prose import Notes, counted, listed
 from reviews.models import Review
 from screening.controls import earlier_labels
 from screening.models import Route, Shelf
@@ -49,10 +49,8 @@ def describe(review: Review, notes: Notes) -> Iterator[str]:
         "by similarity to the review question": ranked.filter(ranking__basis="question").count(),
         **{how: routes[route] for route, how in DRAWS.items()},
     }
-    if total := sum(others.values()):
-        ways = listed(f"{count:,} {how}" for how, count in others.items() if count)
-        opening = "A further" if uses else "In all,"
-        yield f"{opening} {counted(total, 'record')} {were(total)} presented: {ways}."
+    if ways := [f"{counted(count, 'record')} {how}" for how, count in others.items() if count]:
+        yield f"Reviewers were {'also ' * bool(uses)}shown {listed(ways)}."
 
 
 def _model(ranker: str, encoder: str, notes: Notes) -> str:

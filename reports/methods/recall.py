@@ -129,6 +129,11 @@ def _audits(review: Review) -> Iterator[str]:
 
 
 def _updates(review: Review) -> Iterator[str]:
+    if updates.finished_rounds(review):
+        yield (
+            "Records that an update added after a stop were presented first and tested apart from the "
+            "earlier ones, and the bounds on missed records were summed."
+        )
     for search in updates.searches(review):
         if search.number and search.records:
             parts = [f"added {counted(search.new, 'new record')}"]

@@ -9,7 +9,7 @@ from models_ml import learning
 from models_ml.files import save_arrays
 from models_ml.probes import plan_queue
 from models_ml.recall.forecast import evidence_from, forecast
-from models_ml.recall.ledger import Ledger, Outcome
+from models_ml.recall.ledger import Outcome
 from models_ml.recall.stopping import stopping_test
 from reviews.batches import insert
 from reviews.models import Review
@@ -18,6 +18,7 @@ from screening.shards import encoder_of, question_file, scores_file, shards_of
 from screening.workers.adapted import request_adaptation
 from screening.workers.embedding import request_missing_vectors
 from screening.workers.features import remove_unused
+from screening.workers.rounds import ledgers_to_test, rounds_of
 from screening.workers.scoring import rank_together
 from screening.workers.snapshot import Snapshot, take_snapshot
 from screening.workers.top_first import refine_top, request_top
@@ -66,7 +67,12 @@ def _publish(run: Run, snapshot: Snapshot, learned: learning.Ranking) -> None:
         labels_used=len(snapshot.reading.entries) + len(snapshot.earlier),
         unread=int(undecided.sum()),
     )
-    head = [entry for shelf, rows in _shelves(snapshot) for entry in _plan(snapshot, learned, shelf, rows)]
+    head = [
+        entry
+        for part in rounds_of(snapshot)
+        for shelf, rows in _shelves(part)
+        for entry in _plan(snapshot, learned, shelf, rows)
+    ]
     with run.publishing():
         ranking.save()
         for entry in head:
@@ -107,12 +113,11 @@ def _plan(snapshot: Snapshot, learned: learning.Ranking, shelf: Shelf, rows: np.
 
 def _report(snapshot: Snapshot, blind: learning.Ranking) -> RecallReport:
     review = snapshot.review
-    ledger = snapshot.reading.ledger(int(snapshot.pool.sum()))
-    separate = snapshot.reading.has_separate_lists
-    test = stopping_test(_ledgers_apart(snapshot) if separate else [ledger], review.recall_target)
+    ledger, rounds = snapshot.ledger, rounds_of(snapshot)
+    test = stopping_test(ledgers_to_test(rounds), review.recall_target)
     evidence = evidence_from(blind, snapshot.blind_labels, snapshot.unread)
     estimate = forecast(ledger, evidence, review.recall_target, snapshot.ranker)
-    if estimate and separate:
+    if estimate and (snapshot.reading.has_separate_lists or (len(rounds) > 1 and ledger.unread)):
         caveat = "The forecast was checked on a single ranked list, and this review is screened as two."
         estimate = replace(estimate, may_stop=False, caveats=(*estimate.caveats, caveat))
     return RecallReport(
@@ -135,9 +140,3 @@ def _update_figures(part: Snapshot, blind: learning.Ranking) -> dict[str, object
         caveats = [*report.forecast["caveats"], "The forecast has not been checked on search updates alone."]
         report.forecast |= {"may_stop": False, "caveats": caveats, "band": []}
     return {name: getattr(report, name) for name in ("read", "found", "open", "unread", "test", "forecast")}
-
-
-def _ledgers_apart(snapshot: Snapshot) -> list[Ledger]:
-    features = snapshot.features
-    lists = [features.ids[snapshot.pool & (features.has_abstract == wanted)] for wanted in (True, False)]
-    return [snapshot.reading.only(set(ids.tolist())).ledger(len(ids)) for ids in lists]

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 
@@ -11,13 +12,14 @@ from models_ml.catalog import DEFAULT_RANKER, RECIPES
 from models_ml.files import DamagedFile, load_arrays
 from models_ml.learning import Labels, Model, Question, Ranker, Ranking, learn
 from models_ml.rankers import make_ranker
+from models_ml.recall.ledger import Ledger
 from reviews.models import Review
 from screening.controls import earlier_labels
 from screening.models import Status
 from screening.reading import Reading, load_reading
 from screening.shards import encoder_of, question_file, question_text, shards_of
 from screening.standings import standings
-from screening.updates import citations_by_search, search_numbers
+from screening.updates import Round, citations_by_search, finished_rounds, search_numbers
 from screening.workers.adapted import load_adapted
 from screening.workers.features import Features, load_features
 
@@ -48,6 +50,7 @@ class Snapshot(Learner):
     earlier: dict[int, bool]  # labels by citation id, from an earlier phase
     complete: dict[int, bool]
     pending: dict[int, bool]  # from citations that await a vote; they may order the queue, and nothing else
+    finished: list[Round]
 
     def labels(self, *parts: dict[int, bool]) -> Labels:
         joined = dict(sorted(item for part in parts for item in part.items()))
@@ -58,17 +61,21 @@ class Snapshot(Learner):
         """For whatever a member gets to see."""
         return self.labels(self.earlier, self.complete)
 
+    @cached_property
+    def ledger(self) -> Ledger:
+        return self.reading.ledger(int(self.pool.sum()))
+
+    def only(self, rows: np.ndarray) -> "Snapshot":
+        """The pool and the reading of these rows alone. The labels stay those of the whole review."""
+        read = [entry.citation_id for entry in self.reading.entries]
+        reading = self.reading.only(set(compress(read, rows[self.features.rows_of(read)])))
+        masks = {name: getattr(self, name) & rows for name in ("pool", "undecided", "unread")}
+        return replace(self, reading=reading, **masks)
+
     def of_updates(self) -> dict[int, "Snapshot"]:
-        """For each search update, the pool and the reading of its citations alone."""
-        parts = {}
-        updates = self.features.remembered(
-            "updates", self.review.citations_revision, lambda: _updates(self.review)
-        )
-        for number, ids in updates.items():
-            rows = np.isin(self.features.ids, list(ids)) & self.pool
-            reading = self.reading.only(set(self.features.ids[rows].tolist()))
-            parts[number] = replace(self, pool=rows, unread=self.unread & rows, reading=reading)
-        return parts
+        revision = self.review.citations_revision
+        updates = self.features.remembered("updates", revision, partial(_updates, self.review, self.features))
+        return {number: self.only(rows) for number, rows in updates.items()}
 
 
 def load_learner(run: Run, review: Review) -> Learner | None:
@@ -96,7 +103,7 @@ def take_snapshot(run: Run, review: Review) -> Snapshot | None:
         features, revision = learner.features, review.citations_revision
         pool, earlier = features.remembered("citations", revision, partial(_citations, review, features))
         decided = list(standings(review).values_list("citation", "status", "label"))
-        reading = load_reading(review)
+        reading, finished = load_reading(review), finished_rounds(review)
         # An import or a merge may have come in between.
         if Review.objects.filter(id=review.id, citations_revision=revision).exists():
             break
@@ -104,6 +111,7 @@ def take_snapshot(run: Run, review: Review) -> Snapshot | None:
     labelled = [(citation_id, status, label) for citation_id, status, label in decided if label is not None]
     return Snapshot(
         **vars(learner),
+        finished=finished,
         reading=reading,
         pool=pool,
         undecided=_without(pool, features, [citation_id for citation_id, _, _ in decided]),
@@ -120,10 +128,10 @@ def _citations(review: Review, features: Features) -> tuple[np.ndarray, dict[int
     return np.isin(features.ids, ids), earlier_labels(review.id)
 
 
-def _updates(review: Review) -> dict[int, set[int]]:
-    if not any(search_numbers(review)):
-        return {}
-    return {number: ids for number, ids in citations_by_search(review).items() if number}
+def _updates(review: Review, features: Features) -> dict[int, np.ndarray]:
+    """Which rows each search update added."""
+    searches = citations_by_search(review) if any(search_numbers(review)) else {}
+    return {number: np.isin(features.ids, list(ids)) for number, ids in searches.items() if number}
 
 
 def _without(rows: np.ndarray, features: Features, citation_ids: list[int]) -> np.ndarray:

@@ -1,6 +1,7 @@
 """Another installation, as a process: `python -m tests.reports.elsewhere TASK FOLDER`.
 
-It works on the database that its environment names, and leaves what it found in FOLDER.
+It imports FOLDER/in.zip (`relay`), makes the story's review (`tell`) or uses the one that is there (`open`),
+and leaves the review's figures and archive in FOLDER.
 """
 
 import json
@@ -32,7 +33,7 @@ def main(task, folder):
     from citesift.upgrade import upgrade_database
     from reviews import protocol
     from reviews.models import Member
-    from tests.cast import drain, rows, upload
+    from tests.cast import drain, rows, screen, upload
     from tests.reports import story
     from tests.reports.comparing import figures
 
@@ -47,10 +48,13 @@ def main(task, folder):
         )
         story.tell_story(owner)
     else:
-        drain()
         owner = Member.objects.get(name="owner")
     (folder / "figures.json").write_text(json.dumps(figures(owner), indent=1, ensure_ascii=False) + "\n")
     (folder / "out.zip").write_bytes(story.archive_of(owner))
+    if task == "open":
+        screen(owner, 1)
+        drain()
+        assert owner.review.recall_reports.latest("id").revision == owner.review.revision
 
 
 if __name__ == "__main__":

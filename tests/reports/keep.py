@@ -1,6 +1,7 @@
 """`python -m tests.reports.keep` adds this version's archive and database to those that must always open."""
 
 import gzip
+import json
 import shutil
 import sqlite3
 import tempfile
@@ -15,9 +16,10 @@ KEPT = Path(__file__).with_name("kept")
 
 def keep(folder, scratch):
     folder.mkdir(parents=True)
-    run_elsewhere("tell", scratch)
+    figures = run_elsewhere("tell", scratch)
+    del figures["methods"], figures["prisma"]["cautions"]  # their wording may improve
     shutil.copy(scratch / "out.zip", folder / "archive.zip")
-    shutil.copy(scratch / "figures.json", folder)
+    (folder / "figures.json").write_text(json.dumps(figures, indent=1) + "\n")
     with closing(sqlite3.connect(scratch / "home/citesift.sqlite3")) as database:
         database.executescript("DELETE FROM accounts_token; PRAGMA journal_mode=DELETE; VACUUM")
         (folder / "citesift.sqlite3.gz").write_bytes(gzip.compress(database.serialize(), mtime=0))

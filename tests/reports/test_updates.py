@@ -5,7 +5,7 @@ from django.urls import reverse
 from models_ml.recall.ledger import Draw, Ledger
 from models_ml.recall.stopping import stopping_test
 from reviews.errors import Refused
-from screening import merging, team, updates
+from screening import merging, standings, team, updates
 from tests.cast import api_of, browser_of, csv_file, drain, rows, screen, truth, upload
 from tests.reports.story import add_update, stop, vote
 
@@ -23,7 +23,7 @@ def test_an_update_of_a_finished_review_is_ranked_at_once_and_has_its_own_recall
     drain()
 
     first, update = api.get(f"{url}/updates").json()
-    assert (first["new"], update["records"], update["new"], update["known"]) == (40, 90, 50, 40)
+    assert (first["new"], update["records"], update["new"], update["duplicates"]) == (40, 90, 50, 40)
     outcomes = np.array(
         [truth(each) == "include" for each in read if each.source.search_update], dtype=np.int8
     )
@@ -39,6 +39,47 @@ def test_an_update_of_a_finished_review_is_ranked_at_once_and_has_its_own_recall
     whole = api.get(f"{url}/progress").json()
     assert (whole["included"], whole["stopped"]) == (18, False)
     assert "For this update alone" in browser_of(owner).get(reverse("updates", args=[review.id])).text
+
+
+def passed(review):
+    drain()
+    return review.recall_reports.latest("id").test["passed"]
+
+
+@pytest.fixture
+def finished(owner, review):
+    """Stopped with the test met, and citations unread."""
+    team.change_settings(owner, probe_share=0, recall_target=0.7)
+    vote(owner, "include", *range(0, 40, 5))
+    vote(owner, "exclude", 1)
+    while not passed(review):
+        screen(owner, 4)
+    stop(owner)
+    assert review.stops.get().report.unread > 3
+    return review
+
+
+def test_a_finished_review_meets_the_test_again_once_its_update_is_read_and_no_sooner(owner, finished):
+    add_update(owner, rows(15, 40))
+    assert not passed(finished)
+    assert {citation.source.search_update for citation in screen(owner, 15)} == {1}
+    assert passed(finished)
+    report = finished.recall_reports.latest("id")
+    assert report.test["missed_at_most"] == finished.stops.get().report.test["missed_at_most"]
+    assert not report.forecast["may_stop"]
+    assert screen(owner, 1)[0].source.search_update == 0
+
+
+def test_the_old_excludes_stop_counting_when_an_old_citation_joins_the_pool(owner, finished):
+    first, second = standings.unread(finished).order_by("id")[:2]
+    merging.merge(owner, first, second)
+    add_update(owner, rows(1, 41))
+    screen(owner, 1)
+    assert passed(finished)
+    merging.unmerge(owner, second)
+    drain()
+    report = finished.recall_reports.latest("id")
+    assert report.test["missed_at_most"] == report.unread
 
 
 def test_the_same_file_again_starts_no_update_and_reopens_nothing(owner, review):
