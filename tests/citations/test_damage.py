@@ -10,6 +10,8 @@ from citations.record import Record
 from citations.writers import Annotated, write
 from tests.citations.samples import ROWS, TEXTS, entries, gzipped, unzipped, workbook, zipped
 
+pytestmark = pytest.mark.usefixtures("capped")
+
 ROUNDS = 60
 JUNK = [*"\"'{}<>&@%\\,;\t\n\r\0= ", "\n\n", "ER  - ", "\nTY  - ", "&#0;", "\ufeff", "\u2028", "9" * 5000]
 
