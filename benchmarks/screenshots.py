@@ -1,7 +1,7 @@
 """Take the manual's screenshots: `python -m benchmarks.screenshots` writes docs/images/*.png.
 
-The review is the demo's, on synthetic records. Its reviewer is a script that knows each record's label, and is
-recorded as taking half a minute for each.
+The review is the demo's, on synthetic records. Its reviewer is a script that knows each record's label,
+and is recorded as taking half a minute for each.
 """
 
 import argparse

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from reports.prisma import Column, Flow
 from reviews.models import Import
@@ -10,7 +9,8 @@ from reviews.models import Import
 TABLE_HEADER = ("Route", "Box", "Of which", "Count")
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True)
+class Line:
     label: str
     count: int
     parts: tuple[tuple[str, int], ...] = ()

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
-from typing import Literal
+from typing import Any, Literal
 
 from models_ml.charts import FORBIDDEN_IN_XML
 
@@ -108,7 +108,7 @@ class Drawing:
             figure = Figure(figsize=(self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH))
             axes = figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0))
             axes.set_axis_off()
-            pen = {"edgecolor": INK, "linewidth": 0.75}
+            pen: dict[str, Any] = {"edgecolor": INK, "linewidth": 0.75}
             for box in self.rectangles:
                 axes.add_patch(
                     patches.Rectangle((box.x, box.y), box.width, box.height, facecolor=box.fill, **pen)

@@ -114,7 +114,7 @@ def count_flow(review: Review, search: int | None = None) -> Flow:
 
     databases, other_methods = Column(), Column()
     first = search or 0
-    unplaced = dict(finders)
+    unplaced = set(finders)
     for source_id, citation_id in records:
         source, finder = imports[source_id], finders[citation_id]
         if search not in (None, source.search_update):
@@ -123,7 +123,8 @@ def count_flow(review: Review, search: int | None = None) -> Flow:
         column.sources[Source(source.source_kind, str(source))] += 1
         if finder.search_update < first:
             column.known += 1
-        elif finder is source and unplaced.pop(citation_id, None):
+        elif finder is source and citation_id in unplaced:
+            unplaced.remove(citation_id)
             _place(column, statuses.get(citation_id), reports.get(citation_id), source_id in left_at_stop)
         else:
             column.duplicates += 1

@@ -48,4 +48,5 @@ def claim_name(owner: Member, name: Member, member: Member) -> None:
         member.save(update_fields=["user", "removed"])
         name.save(update_fields=["user", "role"])
         owner.review.invitations.filter(invited_by=member).update(invited_by=name)
-        log(name if member == owner else owner, "member.claimed", f"{member} carries on as {name} of the archive.")
+        summary = f"{member} carries on as {name} of the archive."
+        log(name if member == owner else owner, "member.claimed", summary)

@@ -115,7 +115,7 @@ def _check_files(packed: zipfile.ZipFile, manifest: Manifest) -> None:
         if name not in present or name not in manifest.sha256:
             raise Damaged(f"{name[:100]} is missing")
         with packed.open(name) as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            digest = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         if digest != manifest.sha256[name] or (name.startswith(FILES) and name != FILES + digest):
             raise Damaged(f"{name[:100]} does not match its checksum")
 

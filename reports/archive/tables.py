@@ -36,7 +36,7 @@ COLUMN_TYPES: dict[str, Any] = {
     "Citation.authors": list[str],
     "Citation.keywords": list[str],
     "Citation.notes": list[str],
-    "Citation.labels": dict[str, Literal[*screening.Verdict.values]],
+    "Citation.labels": dict[str, Literal["include", "exclude", "maybe"]],
 }
 PLAIN_TYPES: dict[type[models.Field], Any] = {
     models.ForeignKey: int,
@@ -110,7 +110,9 @@ TABLES = (
     Table("reasons", reviews.Reason),
     Table("imports", reviews.Import, left_out=("job", "preview", "staged"), imports=("state",)),
     Table("skipped_entries", reviews.SkippedEntry, "source__review", imports=("source__state",)),
-    Table("citations", reviews.Citation, left_out=("has_abstract", "search_text"), imports=("source__state",)),
+    Table(
+        "citations", reviews.Citation, left_out=("has_abstract", "search_text"), imports=("source__state",)
+    ),
     Table("doubtful_pairs", reviews.DoubtfulPair, imports=("first__source__state", "second__source__state")),
     Table("events", reviews.Event),
     Table("rankings", screening.Ranking),

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import date
 from functools import partial
@@ -41,7 +41,8 @@ def write_archive(owner: Member, file: IO[bytes], with_pdfs: bool = True) -> Non
         for sha256 in sorted(uploads):
             # The decisions are worth keeping even where the server has lost a file.
             with suppress(FileNotFoundError), (review.upload_folder / sha256).open("rb") as upload:
-                listed[FILES + sha256] = _add(archive, FILES + sha256, iter(partial(upload.read, BLOCK_BYTES), b""))
+                blocks = iter(partial(upload.read, BLOCK_BYTES), b"")
+                listed[FILES + sha256] = _add(archive, FILES + sha256, blocks)
         manifest = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
@@ -89,13 +90,13 @@ def _rows(rows: QuerySet, columns: list[str]) -> Iterator[dict[str, Any]]:
         last_id = page[-1]["id"]
 
 
-def _statuses(review: Review) -> Iterator[dict[str, Any]]:
+def _statuses(review: Review) -> Iterator[Mapping[str, Any]]:
     for stage in Stage.values:
         rows = standings(review, stage).order_by("citation")
         yield from rows.values("citation", "stage", "status", "reason")
 
 
-def _lines(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+def _lines(rows: Iterable[Mapping[str, Any]]) -> Iterator[bytes]:
     # Sorted, since PostgreSQL does not keep the order of a JSON object's keys.
     encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True, default=_iso).encode
     return (f"{encode(row)}\n".encode() for row in rows)

@@ -34,7 +34,9 @@ def describe(review: Review, notes: Notes) -> Iterator[str]:
     models = ranked.filter(ranking__basis="labels").values_list("ranking__ranker", "ranking__encoder")
     uses = list(models.annotate(records=Count("id"), first=Min("place")).order_by("first"))
     if uses:
-        chosen = (f"{counted(n, 'record')} using {_model(*model, notes)}" for *model, n, _ in uses)
+        chosen = (
+            f"{counted(n, 'record')} using {_model(name, encoder, notes)}" for name, encoder, n, _ in uses
+        )
         yield (
             "A classifier that was retrained on the reviewers' decisions put the records likeliest "
             f"to be included first, and made no decisions itself. It presented {listed(chosen)}."

@@ -98,8 +98,8 @@ def _statements(review: Review, report: RecallReport | None, notes: Notes) -> It
     if report and report.test:
         yield (
             f"The hypergeometric test {notes.cite('test')} supports a recall of at least "
-            f"{percent(report.test['supported'])} (p < 0.05), assuming that the order of reading was no worse "
-            "than random; it does not correct for repeated testing."
+            f"{percent(report.test['supported'])} (p < 0.05), assuming that the order of reading was no "
+            "worse than random; it does not correct for repeated testing."
         )
     by_forecast = any(rule["stopping_rule"] == StoppingRule.FORECAST for _, rule in _rules(review))
     if report and (forecast := report.forecast) and (by_forecast or not forecast["caveats"]):

@@ -74,7 +74,8 @@ def _voting(review: Review, stage: str, noun: str, notes: Notes) -> Iterator[str
     if resolvers:
         third = sum(member not in voters[standing] for standing, member in resolvers.items())
         by_whom = f", {third:,} of them from a reviewer who had not voted on it" if third else ""
-        yield f"After a conflict or a “maybe”, {counted(len(resolvers), noun)} received a final decision{by_whom}."
+        settled = counted(len(resolvers), noun)
+        yield f"After a conflict or a “maybe”, {settled} received a final decision{by_whom}."
 
 
 def _independence(review: Review, stage: str, noun: str) -> str:

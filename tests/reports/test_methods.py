@@ -5,7 +5,6 @@ import pytest
 
 from citesift import __version__
 from reports.methods import write_methods
-from reviews import protocol
 from screening import blinding, bulk, decisions, samples, team
 from screening.models import Ranking
 from tests.cast import api_of, drain, join, rows, screen, upload
