@@ -12,7 +12,7 @@ from models_ml.rankers.mcnamee import facet_blocks
 from models_ml.topics import TopicBlock
 
 FIELD_SHARES = {"text": 0.85, "title": 0.15, "authors": 0.1, "year": 0.02}
-TOPIC_SHARE = 0.25
+TOPIC_SHARE, TOPIC_SHARE_WITH_VECTORS = 0.25, 0.35
 VECTOR_SHARE = 0.04
 FACET_SHARE = 0.004
 # The excluded that get read are the near misses. Fitting each closely would push down the included beside it.
@@ -28,7 +28,9 @@ class Hybrid:
         blocks: dict[Block, float] = {
             corpus.derived(WordBlock, field): share for field, share in FIELD_SHARES.items()
         }
-        blocks[corpus.derived(TopicBlock, with_vectors)] = TOPIC_SHARE
+        blocks[corpus.derived(TopicBlock, with_vectors)] = (
+            TOPIC_SHARE_WITH_VECTORS if with_vectors else TOPIC_SHARE
+        )
         if with_vectors:
             blocks[corpus.derived(VectorBlock)] = VECTOR_SHARE
         blocks |= dict.fromkeys(facet_blocks(corpus, with_abstracts=True), FACET_SHARE)
