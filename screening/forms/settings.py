@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
+from django.utils.html import format_html
 
 from models_ml.catalog import MULTILINGUAL_ENCODER, RANKERS
 from models_ml.facets import MAX_FACETS, MAX_TERMS, READY_FACETS, FacetError, parse_boolean
@@ -9,6 +10,10 @@ from reviews.forms import Lines, TextArea
 from reviews.models import MAX_REVIEWERS_PER_CITATION, StoppingRule
 from screening.samples import MAX_BATCH
 from screening.stopping import MAX_REASON_CHARS
+
+
+def _described(title: str, summary: str) -> str:
+    return format_html('{}. <span class="help">{}</span>', title, summary)
 
 
 class Percent(forms.IntegerField):
@@ -45,7 +50,7 @@ class ScreeningForm(forms.Form):
 
 class RankingForm(forms.Form):
     ranker = forms.ChoiceField(
-        choices=[(info.name, f"{info.title}. {info.summary}") for info in RANKERS.values()],
+        choices=[(info.name, _described(info.title, info.summary)) for info in RANKERS.values()],
         widget=forms.RadioSelect,
     )
     encoder = forms.ChoiceField(label="Language of the citations", required=False)
@@ -126,8 +131,11 @@ class RuleForm(forms.Form):
     stopping_rule = forms.ChoiceField(
         widget=forms.RadioSelect,
         choices=[
-            (StoppingRule.TEST, "Stopping test. The cautious choice, by a published method."),
-            (StoppingRule.FORECAST, "Forecast. Stops sooner, and rests on a model fitted to other reviews."),
+            (StoppingRule.TEST, _described("Stopping test", "The cautious choice, by a published method.")),
+            (
+                StoppingRule.FORECAST,
+                _described("Forecast", "Stops sooner, and rests on a model fitted to other reviews."),
+            ),
             (StoppingRule.EVERYTHING, "Read everything."),
         ],
     )
