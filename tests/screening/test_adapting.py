@@ -160,8 +160,9 @@ def test_celery_adapts_ctrl_to_a_live_review_and_re_ranks_with_it(tmp_path, post
     ):
         review = review_of(api, records(25))
         database.execute("UPDATE reviews_review SET ranker = 'ctrl'")
-        for labels in (1, 2, 3):
-            decide(api, review, next_citation(api, review)["id"], included=labels == 1)
+        decide(api, review, next_citation(api, review)["id"], included=True)
+        for labels in (2, 3):
+            decide(api, review, next_citation(api, review)["id"], included=False)
             wait_for_ctrl(labels)
         (model,) = site.home.glob("derived/reviews/*/adapted/ctrl/*.safetensors")
         assert Representation.load(model).description.epochs > 0
