@@ -13,11 +13,11 @@ from reviews.batches import pages
 from reviews.models import Citation, CitationQuerySet, Member, Review
 from reviews.records import to_record
 from screening import library, trail
-from screening.models import Stage, Standing, Status, Verdict, Vote
+from screening.models import FullText, Stage, Standing, Status, Verdict, Vote
 
 COLUMNS = (
     *(DECISION_COLUMN, "status", "exclusion_reason", "votes", "reviewer_notes", "tags"),
-    *("full_text_status", "full_text_reason", "full_text_votes", "sources", "citesift_id"),
+    *("full_text_status", "full_text_reason", "full_text_votes", "study", "sources", "citesift_id"),
 )
 DECISIONS = {
     Status.INCLUDED: Verdict.INCLUDE,
@@ -55,26 +55,44 @@ def _annotated(member: Member, citations: CitationQuerySet) -> Iterator[writers.
         merged = Citation.objects.imported().filter(duplicate_of__in=[citation.id for citation in page])
         for citation_id, source_id in merged.order_by("id").values_list("duplicate_of", "source"):
             also_in[citation_id].append(source_id)
+        reports = {report.citation_id: report for report in FullText.objects.filter(citation__in=page)}
         for entry in library.entries(member, page):
             source_ids = [entry.citation.source_id, *also_in[entry.citation.id]]
             sources = "; ".join(dict.fromkeys(source_names[each] for each in source_ids))
-            yield writers.Annotated(to_record(entry.citation), {**_values(entry), "sources": sources})
+            values = {
+                **_values(entry),
+                **_full_text_values(entry, reports.get(entry.citation.id)),
+                "sources": sources,
+            }
+            yield writers.Annotated(to_record(entry.citation), values)
 
 
 def _values(entry: library.Entry) -> dict[str, str]:
-    full_text = entry.standings.get(Stage.FULL_TEXT) if entry.status == Status.INCLUDED else None
     votes = [vote for stage in Stage.values for vote in entry.votes[stage]]
     return {
         DECISION_COLUMN: str(DECISIONS.get(entry.status, "")),
         "status": entry.status.value,
         "exclusion_reason": _reason(entry.standings.get(Stage.ABSTRACT)),
         "votes": _votes(entry.votes[Stage.ABSTRACT]),
-        "reviewer_notes": "; ".join(f"{vote.member}: {vote.decision.note}" for vote in votes if vote.decision.note),
+        "reviewer_notes": "; ".join(
+            f"{vote.member}: {vote.decision.note}" for vote in votes if vote.decision.note
+        ),
         "tags": "; ".join(entry.tags),
-        "full_text_status": full_text.status if full_text else "",
-        "full_text_reason": _reason(full_text),
-        "full_text_votes": _votes(entry.votes[Stage.FULL_TEXT]),
         "citesift_id": str(entry.citation.id),
+    }
+
+
+def _full_text_values(entry: library.Entry, report: FullText | None) -> dict[str, str]:
+    if entry.status != Status.INCLUDED:
+        return {}
+    if report and report.retrieval == FullText.Retrieval.NOT_RETRIEVED:
+        return {"full_text_status": report.retrieval}
+    standing = entry.standings.get(Stage.FULL_TEXT)
+    return {
+        "full_text_status": standing.status if standing else Status.UNREAD.value,
+        "full_text_reason": _reason(standing),
+        "full_text_votes": _votes(entry.votes[Stage.FULL_TEXT]),
+        "study": report.study if report else "",
     }
 
 

@@ -1,5 +1,7 @@
 """Decisions and tags for many citations at once, each action with one undo."""
 
+from functools import cache
+
 from django.db.models import Exists, QuerySet
 
 from reviews.batches import batched, pages
@@ -58,46 +60,51 @@ def tag(member: Member, citations: QuerySet[Citation], name: str) -> BulkAction:
     return action
 
 
-def take_labels(member: Member, source: Import) -> BulkAction:
-    """Turn the decisions in an imported file into earlier decisions of this review."""
+def take_labels(member: Member, source: Import, verdict_of_all: str = "") -> BulkAction:
+    """Turn the decisions in an imported file into earlier decisions of this review.
+
+    `verdict_of_all` replaces them for a file that is one list of another tool, such as its irrelevant studies.
+    """
     with locked(member.review) as review:
         source.refresh_from_db()
-        usable = (
-            source.state == Import.State.DONE and source.purpose == Import.Purpose.SCREEN and source.labelled
-        )
-        if not usable or source.labels_taken:
+        usable = source.state == Import.State.DONE and source.purpose == Import.Purpose.SCREEN
+        if not (usable and (source.labelled or verdict_of_all)) or source.labels_taken:
             raise Refused(f"{source.file_name} has no decisions left to take.")
-        summary = f"Took the decisions on {source.labelled:,} records of {source.file_name}."
+        records = source.citations.only("labels", "duplicate_of", "source")
+        if verdict_of_all:
+            summary = (
+                f"Took all {source.records:,} records of {source.file_name} as {verdict_of_all}d earlier."
+            )
+        else:
+            summary = f"Took the decisions on {source.labelled:,} records of {source.file_name}."
+            records = records.exclude(labels={})
         action = _begin(member, "import.labels", summary, source)
         shared = {
             "review": review,
             "criteria": review.current_criteria,
             "bulk": action,
-            "origin": Origin.IMPORTED,
+            "stage": Stage.ABSTRACT,
         }
-        members: dict[str, Member] = {}
-        for page in pages(source.citations.exclude(labels={}).only("labels", "duplicate_of", "source")):
-            rows = []
-            for citation in page:
-                for name, verdict in citation.labels.items():
-                    if name not in members:
-                        members[name] = named_member(
-                            review, f"{name[:180]} (from a file)" if name else "Earlier screening"
-                        )
+
+        @cache
+        def voter(name: str) -> Member:
+            return named_member(review, f"{name[:180]} (from a file)" if name else "Earlier screening")
+
+        for page in pages(records):
+            Decision.objects.bulk_create(
+                Decision(
+                    citation=record,
+                    member=voter(name),
+                    verdict=verdict,
                     # A label with no name is an outcome, not one person's vote.
-                    final = not name and verdict != Verdict.MAYBE
-                    rows.append(
-                        Decision(
-                            citation=citation,
-                            member=members[name],
-                            stage=Stage.ABSTRACT,
-                            verdict=verdict,
-                            final=final,
-                            **shared,
-                        )
-                    )
-            Decision.objects.bulk_create(rows)
-            standings.refresh(review, {citation.pool_id for citation in page}, [Stage.ABSTRACT])
+                    final=not name and verdict != Verdict.MAYBE,
+                    origin=Origin.IMPORTED,
+                    **shared,
+                )
+                for record in page
+                for name, verdict in ({"": verdict_of_all} if verdict_of_all else record.labels).items()
+            )
+            standings.refresh(review, {record.pool_id for record in page}, [Stage.ABSTRACT])
         source.labels_taken = True
         source.save(update_fields=["labels_taken"])
         mark_changed(review)

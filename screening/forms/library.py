@@ -34,7 +34,9 @@ class FilterForm(forms.Form):
         choices = {
             "reviewer": review.members.order_by("id"),
             "reason": review.reasons.all(),
-            "source": review.imports.filter(state=Import.State.DONE, purpose=Import.Purpose.SCREEN).order_by("id"),
+            "source": review.imports.filter(state=Import.State.DONE, purpose=Import.Purpose.SCREEN).order_by(
+                "id"
+            ),
         }
         for name, queryset in choices.items():
             self.fields[name].queryset = queryset  # type: ignore[attr-defined]
@@ -54,7 +56,9 @@ class TagForm(forms.Form):
 
 
 class BulkForm(forms.Form):
-    action = forms.ChoiceField(choices=[("tag", "Tag"), (Verdict.EXCLUDE, "Exclude"), (Verdict.INCLUDE, "Include")])
+    action = forms.ChoiceField(
+        choices=[("tag", "Tag"), (Verdict.EXCLUDE, "Exclude"), (Verdict.INCLUDE, "Include")]
+    )
     name = forms.CharField(label="Tag", max_length=60, required=False)
     reason = forms.ModelChoiceField(None, label="Reason to exclude", required=False, empty_label="None")
 
@@ -76,6 +80,12 @@ class EditForm(forms.Form):
         if not self.errors and not any(self.cleaned_data.values()):
             raise forms.ValidationError("A citation needs a title or an abstract.")
         return self.cleaned_data
+
+
+class TakeLabelsForm(forms.Form):
+    verdict_of_all = forms.ChoiceField(
+        choices=[(v, v.label) for v in (Verdict.INCLUDE, Verdict.EXCLUDE)], required=False
+    )
 
 
 class MergeForm(forms.Form):

@@ -6,17 +6,28 @@ from django.http import HttpRequest, HttpResponse
 from reviews.access import access
 from reviews.errors import Refused
 from reviews.models import DoubtfulPair, Import, Member, Role
-from reviews.views.base import back, member_view, page, paged, to
+from reviews.views.base import back, member_view, page, paged, to, valid
 from screening import bulk, merging, presentation
+from screening.forms.library import TakeLabelsForm
 
 
 @member_view(get=Role.VIEWER)
 def duplicates(request: HttpRequest, member: Member) -> HttpResponse:
-    rows = paged(request, merging.open_pairs(member.review).select_related("first__source", "second__source"), 1)
+    rows = paged(
+        request, merging.open_pairs(member.review).select_related("first__source", "second__source"), 1
+    )
     pair = rows[0] if rows else None
     decided = member.review.doubtful_pairs.exclude(same=None).select_related("first").order_by("-id")
     compared = pair and presentation.side_by_side(pair.first, pair.second)
-    return page(request, member, "screening/duplicates.html", rows=rows, pair=pair, compared=compared, decided=decided[:10])
+    return page(
+        request,
+        member,
+        "screening/duplicates.html",
+        rows=rows,
+        pair=pair,
+        compared=compared,
+        decided=decided[:10],
+    )
 
 
 @member_view(post=Role.REVIEWER)
@@ -33,7 +44,10 @@ def decide_pair(request: HttpRequest, member: Member, pair_id: int) -> HttpRespo
 
 @member_view(post=Role.OWNER)
 def take_labels(request: HttpRequest, member: Member, import_id: int) -> HttpResponse:
-    messages.success(request, bulk.take_labels(member, access(member, Import, import_id)).summary)
+    action = bulk.take_labels(
+        member, access(member, Import, import_id), **valid(TakeLabelsForm(request.POST))
+    )
+    messages.success(request, action.summary)
     return back(request, member)
 
 
@@ -44,7 +58,9 @@ def undo_import(request: HttpRequest, member: Member, import_id: int) -> HttpRes
         merging.undo_import(member, source)
         messages.success(request, f"Undid the import of {source.file_name}.")
         return to(member, "imports")
-    return page(request, member, "screening/undo_import.html", source=source, effect=merging.effect_of_undo(source))
+    return page(
+        request, member, "screening/undo_import.html", source=source, effect=merging.effect_of_undo(source)
+    )
 
 
 @member_view(post=Role.OWNER)

@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from citations.readers import read
-from screening.models import Decision
+from screening.models import Decision, FullText
 from tests.cast import api_of, csv_file, drain, new_user, rows, screen
 
 
@@ -187,6 +187,19 @@ def test_the_export_holds_votes_reasons_and_notes_as_text(api, review):
         "search.csv",
     )
     assert row["exclusion_reason"] == "'=1+1"
+
+
+def test_the_export_says_what_became_of_each_full_text(api, owner):
+    kept, lost, _ = screen(owner, 3, "include")
+    FullText.objects.create(review=owner.review, citation=kept, study="SLEEP-1")
+    FullText.objects.create(review=owner.review, citation=lost, retrieval="not_retrieved")
+    api.post("/decisions", citation=kept.id, verdict="include", stage="full_text")
+    rows = csv.DictReader(io.StringIO(api.get("/export", status="included").getvalue().decode("utf-8-sig")))
+    assert {(row["full_text_status"], row["study"]) for row in rows} == {
+        ("included", "SLEEP-1"),
+        ("not_retrieved", ""),
+        ("unread", ""),
+    }
 
 
 def test_the_trail_lists_events_and_decisions_in_order(api, owner):

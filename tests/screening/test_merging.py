@@ -97,6 +97,15 @@ def test_a_file_s_labels_count_only_once_the_owner_takes_them(owner):
     assert progress.count(owner.review).screened == 0
 
 
+def test_a_whole_file_can_be_taken_as_one_list_of_another_tool(owner):
+    source = upload(owner, labelled(10))
+    browser_of(owner).post(
+        reverse("take_labels", args=[owner.review_id, source.id]), {"verdict_of_all": "include"}
+    )
+    assert progress.count(owner.review).included == 10
+    assert "as included earlier" in owner.review.events.last().summary
+
+
 def test_an_earlier_phase_trains_the_model_and_stays_out_of_the_counts(review, owner):
     upload(owner, labelled(20, 100), "earlier.csv", purpose=Import.Purpose.TRAIN)
     ranking = review.rankings.last()

@@ -111,7 +111,8 @@ def test_each_route_admits_whom_it_should(standing, things, outsider, viewer, te
     for name, methods in EXPECTED.items():
         for method, least in methods.items():
             client = Client() if who is None else api_of(who) if name.startswith("api:") else browser_of(who)
-            allowed = INSTEAD.get(name, "allowed")
+            # Whoever is signed in is sent home from the sign-up page.
+            allowed = "allowed" if who and name == "account_signup" else INSTEAD.get(name, "allowed")
             got = outcome(send(client, method, name, things))
             if got != (allowed if standing >= least else refusal):
                 wrong.append((name, method, got))
