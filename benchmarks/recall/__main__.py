@@ -16,7 +16,7 @@ from benchmarks.recall.derived import real_review
 from benchmarks.recall.fit import fit_without
 from benchmarks.recall.measures import SCORED_FROM, Scored, after_excludes_in_a_row, with_interval
 from benchmarks.recall.runs import TARGET
-from benchmarks.recall.suite import MAIN, OTHER_PROBE_SHARES, run_groups
+from benchmarks.recall.suite import MAIN, OTHER_PROBE_SHARES, WORDS, run_groups
 from benchmarks.recall.tables import print_table
 from benchmarks.reviews import review_names
 from models_ml.charts import Band, Chart, Line
@@ -84,7 +84,7 @@ def _targets(group: list[Scored]) -> Iterator[tuple[str, str, str, bool]]:
 def _probe_shares(groups: dict[str, list[Scored]]) -> Iterator[list[str]]:
     """From the same priors."""
     by_share = {share: groups[group] for group, share in OTHER_PROBE_SHARES.items()}
-    by_share[DEFAULT_PROBE_SHARE] = [each for each in groups[MAIN] if each.run.trace.scenario.run == 0]
+    by_share[DEFAULT_PROBE_SHARE] = [each for each in groups[WORDS] if each.run.trace.scenario.run == 0]
     for share, group in sorted(by_share.items()):
         mean_loss = np.mean([loss(each.run.trace.ledger.outcomes) for each in group])
         yield [f"{share:.0%}", f"{mean_loss:.4f}", *_accuracy(group), *_both_stops(group)]
@@ -134,7 +134,7 @@ def _print_details(groups: dict[str, list[Scored]]) -> None:
             if name not in (MAIN, *OTHER_PROBE_SHARES)
         ),
     )
-    print_table("Probes", ["Share", "Loss", *ACCURACY, *STOPS], _probe_shares(groups))
+    print_table("Probes, words only", ["Share", "Loss", *ACCURACY, *STOPS], _probe_shares(groups))
     missed = [each.run.review for each in main if each.forecast_stop()[1]]
     print("\nThe forecast stopped early on:", ", ".join(missed) or "none")
 

@@ -105,6 +105,7 @@ KINDS: dict[str, Callable[[Variant, np.random.Generator], Variant]] = {
     "careless": _careless,
     "grown": _shuffled,  # its last third is imported late
     "audited": lambda whole, _: whole,  # it starts with a pilot and has an audit on the way
+    "asked": lambda whole, _: replace(whole, priors=()),  # it starts from the question
     "large": _large,
     "huge": _huge,
 }

@@ -31,7 +31,9 @@ LIFT_INPUTS = ("constant", "share_read", "share_unread", "hits", "recent_rate")
 
 
 def fit(runs: Sequence[Run]) -> Parameters:
-    return Parameters(*(with_threshold(regress(runs, inputs), runs) for inputs in (HISTORY + SCORES, HISTORY)))
+    return Parameters(
+        *(with_threshold(regress(runs, inputs), runs) for inputs in (HISTORY + SCORES, HISTORY))
+    )
 
 
 def fit_without(review: str, runs: Sequence[Run]) -> Parameters:

@@ -56,7 +56,7 @@ class Run:
     def least_risk_while_short(self, parameters: Parameters) -> float:
         """Any stop threshold above this makes the run miss the target."""
         forecasts = self.forecasts(parameters)
-        return float(forecasts.risk[forecasts.checked & self.short_of(TARGET)].min(initial=1))
+        return float(np.nanmin(forecasts.risk[forecasts.checked & self.short_of(TARGET)], initial=1))
 
     @cached_property
     def sample(self) -> dict[str, np.ndarray]:

@@ -1,7 +1,7 @@
 """Simulated screenings, cached with every score that the forecast may use, so that a refit is quick."""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass, replace
 from functools import cache
 from itertools import islice
@@ -13,6 +13,7 @@ from benchmarks.recall.derived import Variant, derive, real_review
 from benchmarks.reviews import review_names
 from models_ml.catalog import DEFAULT_RANKER, RANKERS
 from models_ml.files import DamagedFile, load_arrays, save_arrays
+from models_ml.learning import Question
 from models_ml.probes import DEFAULT_PROBE_SHARE
 from models_ml.rankers import make_ranker
 from models_ml.recall.evidence import Evidence
@@ -72,6 +73,7 @@ def trace(scenario: Scenario) -> Trace:
 
 def _screen(scenario: Scenario, variant: Variant) -> dict[str, np.ndarray]:
     total, order = len(variant.rows), list(variant.priors)
+    question = variant.reviews[0].question
     draws, starts, scores = [Draw.OUTSIDE] * len(order), [], []
 
     def rounds(size: int = total) -> Iterator[Round]:
@@ -80,6 +82,7 @@ def _screen(scenario: Scenario, variant: Variant) -> dict[str, np.ndarray]:
             lambda row: bool(variant.included[row]),
             tuple(order),
             make_ranker(scenario.ranker),
+            Question(question) if question and scenario.kind == "asked" else None,
             probe_share=scenario.probe_share,
             seed=scenario.run,
             batch_size=SCHEDULES[scenario.schedule],

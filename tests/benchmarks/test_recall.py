@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.recall.audits import audit_until_passed, ranked_labels, stopping_test_misses
+from benchmarks.recall.fit import HISTORY, SCORES, fit, fit_without
+from benchmarks.recall.measures import Scored, after_excludes_in_a_row
+from benchmarks.recall.regression import negative_binomial
+from benchmarks.recall.runs import Run
+from benchmarks.recall.traces import Scenario, Trace
+from models_ml.recall.ledger import Ledger
+from models_ml.recall.remaining import fitted_parameters
+
+
+def synthetic_run(seed):
+    """Read in the order of scores that never change."""
+    rng = np.random.default_rng(seed)
+    size = int(rng.integers(200, 600))
+    included = rng.random(size) < rng.uniform(0.1, 0.3)
+    scores = rng.normal(included * rng.uniform(0.5, 2.5))
+    order, starts = np.argsort(-scores), np.array([10, 60, 150])
+    ledger = Ledger(included[order].astype(np.int8), np.zeros(size, dtype=np.int8), size)
+    held_out = scores[order] + rng.normal(size=(3, size))
+    return Run(Trace(Scenario(str(seed)), frozenset([str(seed)]), ledger, starts, held_out), 1, True)
+
+
+def test_the_regression_recovers_known_coefficients():
+    rng = np.random.default_rng(0)
+    inputs = np.column_stack([np.ones(8000), rng.normal(size=8000)])
+    exposure = rng.integers(50, 2000, 8000)
+    mean, shape = exposure * np.exp(inputs @ [-4, 0.7]), np.exp(inputs @ [1, -0.4])
+    counts = rng.negative_binomial(shape, shape / (shape + mean))
+    found = negative_binomial(inputs, inputs, exposure, counts, np.ones(8000))
+    assert np.concatenate(found) == pytest.approx([-4, 0.7, 1, -0.4], abs=0.06)
+
+
+def test_a_held_out_fit_sees_neither_the_review_nor_one_padded_with_its_records():
+    own, donated, *others = map(synthetic_run, range(30))
+    padded = replace(donated, trace=replace(donated.trace, sources=frozenset("01")))
+    assert fit_without("0", [own, padded, *others]) == fit(others) != fit([padded, *others])
+
+
+def test_a_fit_is_calibrated_on_fresh_runs_of_the_same_kind():
+    parameters = fit([synthetic_run(seed) for seed in range(60)])
+    fresh = [Scored(synthetic_run(seed), parameters) for seed in range(60, 120)]
+    assert 0.85 < np.mean([each.accuracy()[1] for each in fresh]) < 0.98
+    read, missed, _ = np.mean([each.forecast_stop() for each in fresh], axis=0)
+    assert missed < 0.12
+    assert read < 0.9
+
+
+def test_the_shipped_parameters_are_those_of_the_present_signals():
+    assert tuple(fitted_parameters().with_scores.rate) == HISTORY + SCORES
+    assert tuple(fitted_parameters().without_scores.rate) == HISTORY
+
+
+def test_repeated_audits_hold_under_a_ranker_that_defeats_the_stopping_test():
+    rng = np.random.default_rng(0)
+    labels = ranked_labels("94 included first, 6 last", rng)
+    assert stopping_test_misses(labels)
+    assert 0 < np.mean([audit_until_passed(labels, rng)[0] for _ in range(600)]) < 0.05
+
+
+def test_a_run_of_excludes_starts_again_at_each_included():
+    assert after_excludes_in_a_row(np.array([0, 0, 1, 0, 0, 0]), 2).tolist() == [0, 1, 0, 0, 1, 1]
