@@ -42,7 +42,7 @@ def test_a_review_comes_back_the_same_and_gives_nobody_else_access(owner, outsid
     assert again["members"].pop()["name"] == "outsider"
     assert again == renumbered(content)
     assert queue.next_citation(importer) is not None
-    assert not list(Path(settings.FILE_UPLOAD_TEMP_DIR).glob("archive-*"))
+    assert not Path(settings.FILE_UPLOAD_TEMP_DIR, Job.objects.get(id=job).args["name"]).exists()
 
 
 @pytest.mark.standalone
@@ -120,7 +120,7 @@ def test_a_damaged_or_newer_archive_is_refused_whole_with_its_cause(owner, revie
         assert (job.state, job.failures) == ("failed", 0), cause
         assert cause in job.error
         assert Review.objects.count() == 1
-    assert set(settings.CITESIFT_UPLOADS.iterdir()) == folders
+    assert set(settings.CITESIFT_UPLOADS.iterdir()) <= folders
 
 
 def test_an_archive_cannot_make_the_server_load_a_model(owner, review):

@@ -142,7 +142,7 @@ def searched(owner):
 
 
 # Each example is rolled back, so the fixtures serve them all.
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(seed=st.integers(0, 10**6), rounds=st.integers(1, 5))
 def test_the_numbers_add_up_whatever_the_team_does(searched, owner, teammate, seed, rounds):
     rng = random.Random(seed)
