@@ -1,7 +1,7 @@
 """The tables of an archive, and what a valid row of each looks like."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from functools import cached_property
 from typing import Annotated, Any, Literal, NotRequired
 
@@ -19,6 +19,8 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 STATUSES = "statuses.jsonl"
 FILES = "files/"
+# Python cannot move a time at either end of its range into another zone.
+EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
 
 class Facet(TypedDict):
@@ -41,7 +43,7 @@ COLUMN_TYPES: dict[str, Any] = {
 PLAIN_TYPES: dict[type[models.Field], Any] = {
     models.ForeignKey: int,
     models.BooleanField: bool,
-    models.DateTimeField: AwareDatetime,
+    models.DateTimeField: Annotated[AwareDatetime, Field(gt=EARLIEST, lt=LATEST)],
     models.DateField: date,
     models.JSONField: dict[str, JsonValue],
 }
