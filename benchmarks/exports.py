@@ -81,8 +81,10 @@ def _read_large(name: str, megabytes: int) -> str:
 
 
 def _read_by_peer(peer: str, paths: list[Path]) -> list[Any]:
-    done = subprocess.run([peer, "-c", _PEER_PROGRAM, *paths], check=True, capture_output=True, text=True)
-    return [json.loads(line) for line in done.stdout.splitlines()]
+    command = [Path(peer).absolute(), "-c", _PEER_PROGRAM, *(path.absolute() for path in paths)]
+    with tempfile.TemporaryDirectory() as folder:  # ASReview leaves a cache where it starts
+        output = subprocess.check_output(list(map(str, command)), cwd=folder, text=True)
+    return [json.loads(line) for line in output.splitlines()]
 
 
 def _compare_with_peer(peer: str) -> None:

@@ -12,11 +12,12 @@ class FileCommand(BaseCommand):
     expected_errors: tuple[type[Exception], ...] = ()
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        expected: tuple[type[Exception], ...] = (OSError, *self.expected_errors)
         try:
             return super().execute(*args, **options)
         except BrokenPipeError:
             # The reader (such as `head`) has had enough; keep the interpreter's last flush quiet too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
-        except (OSError, *self.expected_errors) as error:
+        except expected as error:
             raise CommandError(str(error)) from error
