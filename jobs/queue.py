@@ -21,7 +21,7 @@ def enqueue(kind: str, scope: str, *, key: str = "", parent: Job | None = None, 
     return _add(Job(kind=kind, scope=scope, key=key, parent=parent, args=args))
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def request(kind: str, scope: str, **args: Any) -> None:
     """Ask for a run that starts after this transaction: at most one runs and one waits per kind and scope."""
     key = key_of(kind, scope)

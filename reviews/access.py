@@ -47,8 +47,9 @@ def access_member(member: Member, member_id: int) -> Member:
 
 def access_citation(member: Member, citation_id: int) -> Citation:
     """A citation of the pool. The id of a merged record leads to the citation that stands for it."""
-    record = access(member, Citation, citation_id)
-    return get_object_or_404(Citation.objects.pool(), id=record.pool_id)
+    pool = Citation.objects.pool().filter(review=member.review_id)
+    found = pool.filter(id=citation_id).first()
+    return found or get_object_or_404(pool, id=access(member, Citation, citation_id).pool_id)
 
 
 def access_record(member: Member, citation_id: int) -> Citation:

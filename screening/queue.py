@@ -3,16 +3,35 @@
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
-from django.db.models import Count, Exists, F, IntegerField, OuterRef, Subquery
+from django.db import connection
+from django.db.models import Count, Exists, F, IntegerField, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from reviews.changes import locked
-from reviews.models import Citation, Member, Review
+from reviews.models import Citation, Import, Member, Review
 from screening.models import Lease, Route, SampleItem, Serving, Shelf, Stage, Standing, Status, Vote
 from screening.standings import assessable, open_sample_items, standing_of, standings, votes_needed
 
 LEASE_TIME = {Stage.ABSTRACT: timedelta(minutes=15), Stage.FULL_TEXT: timedelta(hours=2)}
+
+# The first of the head that is still in the pool, unread and free, as the fields of a `Draw`. Written out,
+# since the ORM takes longer to build it than the database to run it, and with subqueries that no planner
+# can turn into a pass over the review.
+_FIRST_FREE = f"""
+SELECT entry.citation_id, entry.route, ranking.pool_version, entry.shelf, ranking.id, entry.depth,
+       entry.probability
+FROM screening_queueentry entry JOIN screening_ranking ranking ON ranking.id = entry.ranking_id
+WHERE entry.review_id = %(review)s AND entry.shelf = %(shelf)s
+  AND (SELECT count(*) FROM screening_standing
+       WHERE citation_id = entry.citation_id AND stage = '{Stage.ABSTRACT}') = 0
+  AND (SELECT count(*) FROM screening_lease
+       WHERE citation_id = entry.citation_id AND stage = '{Stage.ABSTRACT}') = 0
+  AND (SELECT count(*) FROM reviews_citation citation JOIN reviews_import source ON source.id = source_id
+       WHERE citation.id = entry.citation_id AND duplicate_of_id IS NULL
+         AND source.state = '{Import.State.DONE}') = 1
+ORDER BY entry.id LIMIT 1
+"""
 
 
 @dataclass(frozen=True)
@@ -29,19 +48,22 @@ class Draw:
 def next_citation(member: Member, stage: str = Stage.ABSTRACT, shelf: str = Shelf.ALL) -> Citation | None:
     """The citation that the member holds, or else a new one. `shelf` counts where the lists are separate."""
     with locked(member.review) as review:
-        leases = Lease.objects.filter(member__review=review, stage=stage)
-        leases.filter(expires__lte=timezone.now()).exclude(member=member).delete()
-        shelves = _shelves(review, shelf)
-        held = leases.filter(member=member).select_related("serving").first()
+        own_or_expired = Q(member=member) | Q(expires__lte=timezone.now())
+        leases = list(Lease.objects.filter(own_or_expired, member__review=review, stage=stage))
+        if leases:
+            Lease.objects.filter(id__in=[lease.id for lease in leases]).delete()
+        held, shelves = (
+            next((each for each in leases if each.member_id == member.id), None),
+            _shelves(review, shelf),
+        )
         if held and _still_wanted(held, member, shelves[0] if shelf != Shelf.ALL else None):
             citation_id, serving = held.citation_id, held.serving
         else:
-            leases.filter(member=member).delete()
             draw = _draw(member, shelves) if stage == Stage.ABSTRACT else _draw_full_text(member)
             if draw is None:
                 return None
             citation_id, serving = draw.citation_id, _record(member, stage, draw)
-        hold(member, citation_id, serving)
+        _lease(member, citation_id, serving)
     return Citation.objects.defer("search_text").get(id=citation_id)
 
 
@@ -53,22 +75,24 @@ def random_citation(member: Member) -> None:
 
 
 def hold(member: Member, citation_id: int, serving: Serving) -> None:
-    terms = {
-        "citation_id": citation_id,
-        "serving": serving,
-        "expires": timezone.now() + LEASE_TIME[Stage(serving.stage)],
-    }
-    if not Lease.objects.filter(member=member, stage=serving.stage).update(**terms):
-        Lease.objects.create(member=member, stage=serving.stage, **terms)
+    Lease.objects.filter(member=member, stage=serving.stage).delete()
+    _lease(member, citation_id, serving)
+
+
+def _lease(member: Member, citation_id: int, serving: Serving) -> None:
+    expires = timezone.now() + LEASE_TIME[Stage(serving.stage)]
+    Lease.objects.create(
+        member=member, stage=serving.stage, citation_id=citation_id, serving=serving, expires=expires
+    )
 
 
 def labels_used(member: Member) -> int:
     """How many labels the ranking had seen that chose the member's citation, or else the latest ranking."""
-    lease = (
-        Lease.objects.filter(member=member, stage=Stage.ABSTRACT).select_related("serving__ranking").first()
-    )
-    ranking = (lease and lease.serving.ranking) or member.review.rankings.order_by("id").last()
-    return ranking.labels_used if ranking else 0
+    leases = Lease.objects.filter(member=member, stage=Stage.ABSTRACT)
+    used = leases.values_list("serving__ranking__labels_used", flat=True).first()
+    if used is None:
+        used = member.review.rankings.order_by("id").values_list("labels_used", flat=True).last()
+    return used or 0
 
 
 def _shelves(review: Review, wanted: str) -> list[Shelf]:
@@ -102,7 +126,10 @@ def _record(member: Member, stage: str, draw: Draw) -> Serving:
 
 def _draw(member: Member, shelves: list[Shelf]) -> Draw | None:
     review = member.review
-    draw = _from_pilot(member) or _second_vote(member, Stage.ABSTRACT) or _from_samples(review)
+    # Most reviews have no sample, and building a query for one takes longer than running it.
+    sampling = review.samples.filter(closed=None).exists()
+    draw = _from_pilot(member) if sampling else None
+    draw = draw or _second_vote(member, Stage.ABSTRACT) or (_from_samples(review) if sampling else None)
     if draw or review.stopped:
         return draw
     for shelf in shelves:
@@ -140,6 +167,8 @@ def _from_pilot(member: Member) -> Draw | None:
 
 def _second_vote(member: Member, stage: str) -> Draw | None:
     """First in, first out, whatever the vote."""
+    if not Standing.objects.filter(review=member.review_id, stage=stage, status=Status.AWAITING).exists():
+        return None
     leases = Lease.objects.filter(citation=OuterRef("citation"), stage=stage).values("citation")
     held = Coalesce(
         Subquery(leases.annotate(count=Count("id")).values("count")), 0, output_field=IntegerField()
@@ -178,22 +207,10 @@ def _of_sample(item: SampleItem | None) -> Draw | None:
 
 
 def _from_ranking(review: Review, shelf: Shelf) -> Draw | None:
-    in_pool = Citation.objects.pool().filter(id=OuterRef("citation"))
-    free = review.queue.filter(
-        Exists(in_pool), ~Exists(standing_of("citation")), ~_leased("citation"), shelf=shelf
-    )
-    entry = free.select_related("ranking").order_by("id").first()
-    if entry is None:
-        return None
-    return Draw(
-        entry.citation_id,
-        entry.route,
-        entry.ranking.pool_version,
-        shelf,
-        entry.ranking_id,
-        entry.depth,
-        entry.probability,
-    )
+    with connection.cursor() as cursor:
+        cursor.execute(_FIRST_FREE, {"review": review.id, "shelf": str(shelf)})
+        row = cursor.fetchone()
+    return Draw(*row) if row else None
 
 
 def _at_random(review: Review, shelf: Shelf) -> Draw | None:
