@@ -1,0 +1,45 @@
+"""Archives and databases of earlier releases. If one fails, mend the code: never make the file again."""
+
+import gzip
+import json
+
+import pytest
+
+from tests.cast import screen
+from tests.reports.comparing import figures
+from tests.reports.elsewhere import run_elsewhere
+from tests.reports.keep import KEPT
+from tests.reports.story import PDF, imported_by
+
+RELEASES = sorted(path.name for path in KEPT.iterdir())
+
+
+def as_far_as(kept, found):
+    """A later version may say more."""
+    if isinstance(kept, dict):
+        return {name: as_far_as(value, found[name]) for name, value in kept.items()}
+    if isinstance(kept, list):
+        return [as_far_as(*pair) for pair in zip(kept, found, strict=True)]
+    return found
+
+
+def check(release, found):
+    kept = json.loads((KEPT / release / "figures.json").read_text())
+    assert as_far_as(kept, found) == kept
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_kept_archive_opens(release, outsider):
+    owner = imported_by(outsider, (KEPT / release / "archive.zip").read_bytes())
+    check(release, figures(owner))
+    assert owner.review.full_texts.exclude(pdf_name="").get().pdf_path.read_bytes() == PDF
+    assert screen(owner, 1)[0].standings.exists()
+
+
+@pytest.mark.standalone
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_kept_database_opens(release, tmp_path):
+    (tmp_path / "home").mkdir()
+    database = gzip.decompress((KEPT / release / "citesift.sqlite3.gz").read_bytes())
+    (tmp_path / "home/citesift.sqlite3").write_bytes(database)
+    check(release, run_elsewhere("open", tmp_path))
