@@ -121,6 +121,11 @@ def _print_details(groups: dict[str, list[Scored]]) -> None:
     error = np.nanmean([each.reading_left_error() for each in main])
     print(f"\nThe reading left to reach the target is off by {error:.1%} of the records on average.")
     print_table(
+        "Other thresholds",
+        ["Stop at a risk under", *STOPS[:2]],
+        ([f"{at:.1%}", *_stop([each.stop_at_risk(at) for each in main])] for at in (0.025, 0.075, 0.1)),
+    )
+    print_table(
         "Other targets",
         ["Target", *STOPS[:2]],
         ([f"{to:.0%}", *_stop([each.forecast_stop(to) for each in main])] for to in (0.8, 0.9, 0.98, 0.99)),

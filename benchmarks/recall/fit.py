@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import chain
 
 import numpy as np
@@ -11,9 +11,6 @@ from benchmarks.recall.regression import design, least_squares, negative_binomia
 from benchmarks.recall.runs import Run
 from benchmarks.recall.suite import run_groups
 from models_ml.recall.remaining import PARAMETER_FILE, Fit, Parameters
-
-# The share of the fit's own runs that may miss the target. Unseen reviews need room below the promised 5%.
-MISSES_ALLOWED = 0.03
 
 HISTORY = (
     "constant",
@@ -31,18 +28,15 @@ LIFT_INPUTS = ("constant", "share_read", "share_unread", "hits", "recent_rate")
 
 
 def fit(runs: Sequence[Run]) -> Parameters:
-    return Parameters(
-        *(with_threshold(regress(runs, inputs), runs) for inputs in (HISTORY + SCORES, HISTORY))
-    )
+    return Parameters(regress(runs, HISTORY + SCORES), regress(runs, HISTORY))
 
 
 def fit_without(review: str, runs: Sequence[Run]) -> Parameters:
-    """Neither the weights nor the stop threshold see a run that holds any of this review's records."""
+    """A fit that sees no run that holds any of this review's records."""
     return fit([run for run in runs if review not in run.trace.sources])
 
 
 def regress(runs: Sequence[Run], inputs: Sequence[str]) -> Fit:
-    """A fit that has no stop threshold yet."""
     samples = [run.sample for run in runs if run.weight]
     table = {name: np.concatenate([sample[name] for sample in samples]) for name in samples[0]}
     counts, weights = table["remaining"], table["weight"]
@@ -50,12 +44,7 @@ def regress(runs: Sequence[Run], inputs: Sequence[str]) -> Fit:
         design(table, inputs), design(table, SHAPE_INPUTS), table["unread"], counts, weights
     )
     lift = least_squares(design(table, LIFT_INPUTS), table["log_lift"], weights * counts / (counts + 5))
-    return Fit(_named(inputs, rate), _named(SHAPE_INPUTS, shape), _named(LIFT_INPUTS, lift), stop_below=0)
-
-
-def with_threshold(fitted: Fit, runs: Sequence[Run]) -> Fit:
-    risks = [run.least_risk_while_short(Parameters(fitted, fitted)) for run in runs if run.sets_threshold]
-    return replace(fitted, stop_below=round(float(np.quantile(risks, MISSES_ALLOWED)), 4))
+    return Fit(_named(inputs, rate), _named(SHAPE_INPUTS, shape), _named(LIFT_INPUTS, lift))
 
 
 def _named(names: Sequence[str], values: np.ndarray) -> dict[str, float]:

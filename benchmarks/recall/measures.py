@@ -52,6 +52,10 @@ class Scored:
     def forecast_stop(self, target: float = TARGET) -> tuple[float, bool, float]:
         return self.stop(self.run.forecasts(self.parameters, target).may_stop, target)
 
+    def stop_at_risk(self, risk: float) -> tuple[float, bool, float]:
+        forecasts = self.run.forecasts(self.parameters)
+        return self.stop(forecasts.checked & (forecasts.risk < risk))
+
     @cached_property
     def test_stop(self) -> tuple[float, bool, float]:
         return self.stop(passed_after_each(self.run.trace.ledger, TARGET))

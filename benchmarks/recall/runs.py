@@ -20,7 +20,6 @@ MOMENTS_PER_RUN = 25
 class Run:
     trace: Trace
     weight: float = 0  # in the fit
-    sets_threshold: bool = False
 
     @property
     def review(self) -> str:
@@ -52,11 +51,6 @@ class Run:
 
     def forecasts(self, parameters: Parameters, target: float = TARGET) -> Forecasts:
         return judge(self.moments, target, self.trace.scenario.ranker, parameters)
-
-    def least_risk_while_short(self, parameters: Parameters) -> float:
-        """Any stop threshold above this makes the run miss the target."""
-        forecasts = self.forecasts(parameters)
-        return float(np.nanmin(forecasts.risk[forecasts.checked & self.short_of(TARGET)], initial=1))
 
     @cached_property
     def sample(self) -> dict[str, np.ndarray]:

@@ -42,7 +42,7 @@ def scenario_groups() -> dict[str, tuple[float, list[Scenario]]]:
 def run_groups() -> dict[str, list[Run]]:
     groups = {
         group: [
-            Run(trace(scenario), weight / len(scenarios), sets_threshold=group in (MAIN, WORDS))
+            Run(trace(scenario), weight / len(scenarios))
             for scenario in tqdm(scenarios, desc=group, disable=None, leave=False)
         ]
         for group, (weight, scenarios) in scenario_groups().items()

@@ -13,6 +13,7 @@ from models_ml.recall.tails import TAIL
 
 __all__ = ["Evidence", "Forecast", "Forecasts", "evidence_from", "forecast", "forecast_after_each"]
 
+STOP_RISK = 0.05
 MIN_DRAWN = 10
 BAND_POINTS = 25
 
@@ -60,7 +61,7 @@ class Forecasts:
 
     @property
     def may_stop(self) -> np.ndarray:
-        return self.checked & (self.risk < self.remaining.stop_below)
+        return self.checked & (self.risk < STOP_RISK)
 
     def recall(self) -> np.ndarray:
         """Rows for the estimate and the ends of its 90% interval; NaN where there is none."""

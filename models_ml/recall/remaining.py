@@ -22,7 +22,6 @@ class Remaining:
     shape: np.ndarray
     unread: np.ndarray
     lift: np.ndarray  # the odds of meeting one by any depth, as a multiple of those in random order
-    stop_below: np.ndarray  # the risk under which a team may stop
 
     def quantile(self, level: float) -> np.ndarray:
         count = nbdtrik(level, self.shape, self.shape / (self.shape + self.mean))
@@ -48,7 +47,6 @@ class Fit:
     rate: Mapping[str, float]
     shape: Mapping[str, float]
     lift: Mapping[str, float]
-    stop_below: float
 
     def predict(self, moments: Moments) -> Remaining:
         """NaN wherever a signal that it needs is missing."""
@@ -59,9 +57,7 @@ class Fit:
         # A random sample measures the rate directly, so it updates the gamma distribution behind the counts.
         rate = (shape + moments.sampled_hits) / (shape / np.minimum(rate, 1) + moments.sampled)
         mean, shape = rate * moments.unread + 1e-9, shape + moments.sampled_hits
-        return Remaining(
-            mean, shape, moments.unread, np.maximum(lift, 1), np.full(len(mean), self.stop_below)
-        )
+        return Remaining(mean, shape, moments.unread, np.maximum(lift, 1))
 
 
 @dataclass(frozen=True)

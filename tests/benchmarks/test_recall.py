@@ -22,7 +22,7 @@ def synthetic_run(seed):
     order, starts = np.argsort(-scores), np.array([10, 60, 150])
     ledger = Ledger(included[order].astype(np.int8), np.zeros(size, dtype=np.int8), size)
     held_out = scores[order] + rng.normal(size=(3, size))
-    return Run(Trace(Scenario(str(seed)), frozenset([str(seed)]), ledger, starts, held_out), 1, True)
+    return Run(Trace(Scenario(str(seed)), frozenset([str(seed)]), ledger, starts, held_out), weight=1)
 
 
 def test_the_regression_recovers_known_coefficients():

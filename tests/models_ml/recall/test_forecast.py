@@ -156,7 +156,7 @@ def test_the_history_of_a_simulation_equals_the_live_forecast_at_each_moment():
 
 def test_quantiles_and_risks_equal_scipys_negative_binomial():
     mean, shape = np.geomspace(0.01, 3000, 40), np.tile([0.6, 2, 9, 40], 10)
-    remaining = Remaining(mean, shape, np.full(40, 10**6), np.ones(40), np.zeros(40))
+    remaining = Remaining(mean, shape, np.full(40, 10**6), np.ones(40))
     oracle = nbinom(shape, shape / (shape + mean))
     for level in (0.05, 0.5, 0.95):
         assert remaining.quantile(level).tolist() == oracle.ppf(level).tolist()
