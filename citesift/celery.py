@@ -5,10 +5,14 @@ import os
 from celery import Celery
 from django.conf import settings
 from kombu import Queue
+from kombu.transport import redis
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "citesift.settings")
 
 SWEEP_EVERY_SECONDS = 3
+
+# A busy worker that loses Redis would crash in handing its message back (Kombu 5.7). The sweep sends another.
+redis.QoS.restore_at_shutdown = False
 
 app = Celery("citesift", broker=settings.REDIS_URL, include=["jobs.tasks"])
 app.conf.update(

@@ -5,9 +5,10 @@ import time
 from typing import NoReturn
 
 from django.db import Error, connection
+from django.utils import timezone
 
 from jobs import queue, runner
-from jobs.models import Lane
+from jobs.models import Lane, State
 from jobs.registry import KINDS
 
 logger = logging.getLogger(__name__)
@@ -25,6 +26,16 @@ def preload() -> None:
         KINDS["retrain"].load()
 
 
+def _anything_due() -> bool:
+    """Asked many times a second. Through the ORM, that would take a twentieth of a core."""
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM jobs_job WHERE state = %s AND run_after <= %s LIMIT 1", [State.QUEUED.value, now]
+        )
+        return bool(cursor.fetchall())
+
+
 def poll(lane: Lane) -> NoReturn:
     if lane == Lane.QUICK:
         preload()
@@ -34,7 +45,7 @@ def poll(lane: Lane) -> NoReturn:
             if time.monotonic() - swept > SWEEP_SECONDS:
                 queue.sweep()
                 swept = time.monotonic()
-            if runner.run_next(lane):
+            if _anything_due() and runner.run_next(lane):
                 worked = time.monotonic()
             else:
                 idle = time.monotonic() - worked > IDLE_AFTER_SECONDS

@@ -9,14 +9,16 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psycopg
 
 from benchmarks.daemons import Postgres, Redis, wait_for
-from benchmarks.live import call, finish
+from benchmarks.live import call, decide, finish
 from benchmarks.performance import records
 from benchmarks.performance.measuring import Usage, gigabytes, heading, percentiles, seconds_of, show, size_of
 from benchmarks.performance.reviewers import ApiReviewer, browsers, new_review, pace, post, upload_file
 from benchmarks.sites import TeamSite
+from models_ml.files import load_arrays
 
 LABELS = 5000
 HOURS = 6 * 3600
@@ -68,7 +70,8 @@ class Trial:
     def retrain_seconds(self) -> float:
         """From an acknowledged decision until the queue holds the ranking that has seen it."""
         self.settle()
-        self.reviewer.turn()
+        assert self.reviewer.citation is not None
+        decide(self.api, self.review, self.reviewer.citation["id"], included=True)
         started = time.monotonic()
         behind = "SELECT (SELECT revision FROM reviews_review) - max(revision) FROM screening_ranking"
         while self.value(behind):
@@ -76,16 +79,22 @@ class Trial:
         return time.monotonic() - started
 
     def retrain(self) -> None:
+        """It is the same decision each time, so that the rankings can be compared."""
+        rankings = []
         for workers in (2, 1):
+            if workers == 1:
+                self.site.kill("quick")
+                self.site.start_service("quick", arguments=["--concurrency", "1"])
+                show("first retrain after a start of the worker", f"{self.retrain_seconds():.1f} s")
+            times = [self.retrain_seconds() for _ in range(15)]
+            show(f"retrain and re-rank, {workers} worker(s), median", f"{statistics.median(times):.2f} s")
             self.settle()
-            self.site.kill("quick")
-            self.site.start_service("quick", arguments=["--concurrency", str(workers)])
-            times = [self.retrain_seconds() for _ in range(12)]
-            show(f"retrain and re-rank, {workers} worker(s), just started", f"{times[0]:.2f} s")
-            show(f"retrain and re-rank, {workers} worker(s), median", f"{statistics.median(times[5:]):.2f} s")
-            if workers == 2:
-                self.screen()
-        self.settle()
+            rankings.append(
+                np.array(load_arrays(next(self.site.home.glob("derived/reviews/*/scores-*")))["scores"])
+            )
+        helped = self.value("SELECT count(*) FROM jobs_job WHERE result ->> 'helped' = 'true'")
+        show("parts scored by the second worker", helped)
+        show("the same scores with one worker as with two", np.array_equal(*rankings))
         command = [self.site.python, "-m", "benchmarks.performance.parts", str(self.review)]
         environment = self.site.services["quick"]["environment"] | self.site.environment
         environment["DJANGO_SETTINGS_MODULE"] = "citesift.settings"
@@ -94,7 +103,7 @@ class Trial:
         show(f"fit to {parts['labels']:,} labels", f"{parts['fit']:.2f} s")
         show("three products and the fit", f"{3 * parts['product'] + parts['fit']:.2f} s")
 
-    def screen(self, turns: int = 60) -> None:
+    def screen(self, turns: int = 120) -> None:
         waits = []
         for _ in range(turns):
             started = time.monotonic()
@@ -147,6 +156,7 @@ def run(size: int, folder: Path) -> None:
             trial = Trial(site, usage)
             heading(f"{size:,} records")
             trial.bring_in(file)
+            trial.screen()
             trial.retrain()
             trial.browse()
             trial.export()

@@ -98,13 +98,15 @@ def citesift(folder: Path, file: Path, encoder: str, decisions: int) -> None:
 def asreview(folder: Path, file: Path, program: Path, decisions: int) -> None:
     port = free_port()
     folder.mkdir()
-    command = [str(program), "lab", "--host", "127.0.0.1", "--port", str(port), "--no-browser"]
+    command = [str(program.absolute()), "lab", "--host", "127.0.0.1", "--port", str(port), "--no-browser"]
     environment = os.environ | {
         "ASREVIEW_PATH": str(folder),
         "ASREVIEW_LAB_TASK_MANAGER_PORT": str(free_port()),
     }
     with (folder / "log.txt").open("wb") as log:
-        server = subprocess.Popen([*command, "--skip-update-check"], env=environment, stdout=log, stderr=log)
+        server = subprocess.Popen(
+            [*command, "--skip-update-check"], env=environment, cwd=folder, stdout=log, stderr=log
+        )
     try:
         with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=1200, trust_env=False) as client:
             wait_for(lambda: _answers(client), "ASReview", 300)

@@ -1,0 +1,90 @@
+"""Faults of the team set-up: gunicorn, Celery, PostgreSQL and Redis."""
+
+import pytest
+
+from benchmarks.daemons import Redis, wait_for
+from benchmarks.live import finish
+from benchmarks.performance.reviewers import browsers
+from benchmarks.sites import TeamSite
+from tests.faults.work import (
+    LARGE,
+    LEASE,
+    assert_whole,
+    progress,
+    query,
+    screening_throughout,
+    start_large_import,
+)
+from tests.services import installed
+from tests.site.reviewing import small_review
+
+pytestmark = pytest.mark.standalone
+
+
+@pytest.fixture(scope="module")
+def redis():
+    with installed(Redis) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, postgres, redis):
+    with TeamSite(tmp_path_factory.mktemp("team"), postgres.new_database(), redis.url, **LEASE) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def api(site):
+    with site.api() as client:
+        yield client
+
+
+def test_the_web_server_and_every_worker_killed_during_an_import(site, api):
+    review = small_review(api, 300)
+    with screening_throughout(api, review) as acknowledged:
+        job = start_large_import(site, api, review)
+        for service in ("slow", "web", "quick"):
+            site.kill(service)
+        assert query(site, f"SELECT state FROM jobs_job WHERE id = {job}") == [("running",)]
+        site.start_service("web")
+        site.wait_until_ready()
+        assert progress(api, review)["citations"] == 300
+        for service in ("slow", "quick"):
+            site.start_service(service)
+        finish(api, job)
+    assert_whole(site, api, review, acknowledged, 300 + LARGE)
+
+
+def test_postgresql_crashes_during_an_import(site, api, postgres):
+    review = small_review(api, 300)
+    with screening_throughout(api, review) as acknowledged:
+        job = start_large_import(site, api, review)
+        postgres.stop()
+        try:
+            refused = api.get(f"/reviews/{review}/progress")
+        finally:
+            postgres.start()
+        assert (refused.status_code, "database" in refused.json()["detail"]) == (503, True)
+        finish(api, job)
+    assert_whole(site, api, review, acknowledged, 300 + LARGE)
+
+
+def test_without_redis_screening_goes_on_with_a_notice_and_catches_up_after_its_flush(site, api, redis):
+    review, (browser,) = small_review(api, 300), browsers(site, ["owner"])
+
+    def has_notice():
+        return "out of date" in browser.get(f"/reviews/{review}/screen/status/").raise_for_status().text
+
+    with screening_throughout(api, review) as acknowledged:
+        job = start_large_import(site, api, review)  # so that a worker holds a message
+        redis.stop()
+        try:
+            wait_for(has_notice, "the notice")
+            before = len(acknowledged)
+            wait_for(lambda: len(acknowledged) > before, "another decision")
+        finally:
+            redis.start()
+        finish(api, job)
+    assert_whole(site, api, review, acknowledged, 300 + LARGE)
+    assert "Unrecoverable error" not in site.log
+    assert not has_notice()
