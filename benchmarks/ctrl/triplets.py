@@ -17,8 +17,8 @@ from models_ml.ctrl.network import triplet_gaps
 from models_ml.ctrl.views import THESIS_AUGMENTATIONS, sample_anchors
 
 HELD_OUT = 400
-NEW_TOPIC = "van_der_Valk_2021"
-NEW_HELD_OUT = 100
+NEW_TOPIC = "Sep_2021"
+NEW_HELD_OUT = 80
 
 
 def on_held_out() -> dict[str, np.ndarray]:
