@@ -29,22 +29,24 @@ DEPTHS = np.linspace(0, 1, 201)
 
 def _conditions(
     review: Review, plain: Corpus, faceted: Corpus, training: np.ndarray, pool: np.ndarray
-) -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
-    """The name, every record's score, and the part of the pool that is still unlabelled."""
+) -> Iterator[tuple[str, np.ndarray]]:
+    """The name and every record's score, which never comes from a model that saw its label."""
 
     def scores(corpus: Corpus, rows: np.ndarray) -> np.ndarray:
-        return learn(corpus, Labels(rows, review.included[rows]), McNamee()).scores
+        ranking = learn(corpus, Labels(rows, review.included[rows]), McNamee())
+        ranking.scores[rows] = ranking.held_out
+        return ranking.scores
 
     rng, count = np.random.default_rng(training), round(EXTRA_LABELS * len(training))
     with_facets = scores(faceted, training)
-    yield "Baseline", scores(plain, training), pool
-    yield "With facets", with_facets, pool
+    yield "Baseline", scores(plain, training)
+    yield "With facets", with_facets
     probes = draw_probes(with_facets[pool], np.ones(len(pool), dtype=bool), count, rng)
     for name, extra in (
         ("Facets and staggered labels", pool[[pick.row for pick in probes]]),
         ("Facets and as many random labels", rng.choice(pool, count, replace=False)),
     ):
-        yield name, scores(faceted, np.concatenate([training, extra])), np.setdiff1d(pool, extra)
+        yield name, scores(faceted, np.concatenate([training, extra]))
 
 
 def _recall_by_depth(included_scores: np.ndarray, pool_scores: np.ndarray) -> np.ndarray:
@@ -64,10 +66,8 @@ def _measure(review: Review, facets: list[Facet]) -> dict[str, list[np.ndarray]]
     )
     for training, held in StratifiedKFold(5).split(earlier, labels[earlier]):
         controls = earlier[held]
-        for name, scores, unread in _conditions(review, *corpora, earlier[training], pool):
-            curves = [
-                _recall_by_depth(scores[rows[labels[rows]]], scores[unread]) for rows in (controls, unread)
-            ]
+        for name, scores in _conditions(review, *corpora, earlier[training], pool):
+            curves = [_recall_by_depth(scores[rows[labels[rows]]], scores[pool]) for rows in (controls, pool)]
             folds[name].append((average_precision_score(labels[controls], scores[controls]), *curves))
     return {name: [np.mean(part, axis=0) for part in zip(*each, strict=True)] for name, each in folds.items()}
 
