@@ -80,6 +80,6 @@ def _vectors(run: Run, review: Review, ranker: str, documents: list[Document]) -
     if encoder and not encode_for_a_while(run, encoder, documents, ENCODING):
         return Later()
     if ranker not in RECIPES:
-        return encoder and encoder.encode(documents)
+        return encoder.encode(documents) if encoder else None
     representation = representation_of(run, review, ranker)
     return representation.encode(documents, encoder) if representation else Later()

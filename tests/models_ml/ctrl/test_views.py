@@ -19,7 +19,8 @@ ABSTRACT = " ".join(SENTENCES)
 
 
 def test_abbreviations_decimals_and_line_breaks_end_no_sentence():
-    text = "Smith et al. gave 2.5 mg (e.g. at night) to\nadults. Sleep improved (p < 0.05). 睡眠改善。没有副作用。"
+    text = "Smith et al. gave 2.5 mg (e.g. at night) to\nadults. Sleep improved (p < 0.05)."
+    text += " 睡眠改善。没有副作用。"
     assert split_sentences(text) == [
         "Smith et al. gave 2.5 mg (e.g. at night) to adults.",
         "Sleep improved (p < 0.05).",
