@@ -69,7 +69,7 @@ def _targets(table: np.ndarray, firsts: list[int]) -> Iterator[tuple[str, bool]]
     yield f"WSS@95 {mean_wss:.3f} (target: at least 0.505)", mean_wss >= 0.505
     yield f"Lower loss on {wins} of {len(table)} reviews (target: 24 of 30)", wins >= 0.8 * len(table)
     yield f"Least gain in WSS@95 on one review {worst:+.3f} (target: at least -0.06)", worst >= -0.06
-    median = np.median(firsts)
+    median = float(np.median(firsts))
     yield f"From the question, first included at {firsts}, median {median:g} (target: at most 5)", median <= 5
 
 

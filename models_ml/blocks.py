@@ -1,6 +1,6 @@
 """Blocks of features. Each gives a few rows to train on, and scores a whole shard without copying it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Protocol
 from weakref import WeakKeyDictionary
@@ -14,7 +14,7 @@ from models_ml.features import COLUMNS, WORD_COLUMNS
 Scorer = Callable[[Shard], np.ndarray]
 
 
-class Block(Protocol):
+class Block(Hashable, Protocol):
     width: int
 
     def rows(self, shard: Shard, places: np.ndarray) -> csr_array: ...

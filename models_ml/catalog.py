@@ -58,7 +58,7 @@ RANKERS = {
         RankerInfo(
             "hybrid",
             "Words and meaning",
-            "Learns from each citation's words, subtopic, authors and year, and from sentence vectors once ready.",
+            "Learns from words, subtopics, authors and years, and from sentence vectors once they are ready.",
             uses_vectors=True,
         ),
         RankerInfo(

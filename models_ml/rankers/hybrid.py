@@ -35,7 +35,8 @@ class Hybrid:
             blocks[corpus.derived(VectorBlock)] = VECTOR_SHARE
         blocks |= dict.fromkeys(facet_blocks(corpus, with_abstracts=True), FACET_SHARE)
         costs = np.where(labels.included, INCLUDED_COST, EXCLUDED_COST)
-        return LinearModel(corpus, labels, blocks, costs, question and _leaning(corpus, labels, question))
+        leaning = _leaning(corpus, labels, question) if question else None
+        return LinearModel(corpus, labels, blocks, costs, leaning)
 
 
 def _leaning(corpus: Corpus, labels: Labels, question: Question) -> dict[Block, np.ndarray]:
