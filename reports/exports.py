@@ -19,10 +19,10 @@ COLUMNS = (
     *(DECISION_COLUMN, "status", "exclusion_reason", "votes", "reviewer_notes", "tags"),
     *("full_text_status", "full_text_reason", "full_text_votes", "study", "sources", "citesift_id"),
 )
+# A bulk exclusion gets none: another tool, or another review here, would take it for read.
 DECISIONS = {
     Status.INCLUDED: Verdict.INCLUDE,
     Status.EXCLUDED: Verdict.EXCLUDE,
-    Status.BULK_EXCLUDED: Verdict.EXCLUDE,
     Status.MAYBE: Verdict.MAYBE,
 }
 

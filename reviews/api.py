@@ -88,13 +88,17 @@ class ImportOut(SearchDetails):
     id: int
     job: int | None = Field(alias="job_id")
     file_name: str
-    state: Import.State
+    state: str = Field(description="pending, failed, done or undone")
     read: int
     new: int
     duplicates: int
     skipped: int
     without_abstract: int
     labelled: int
+
+    @staticmethod
+    def resolve_state(source: Import) -> str:
+        return "failed" if source.failed else source.state
 
 
 @router.post("/reviews/{int:review_id}/imports", response=ImportStarted)

@@ -17,14 +17,24 @@ def records_of(citation: Citation) -> CitationQuerySet:
 
 
 def join(kept_id: int, other_id: int) -> None:
-    """Point a record, and all that pointed to it, at the one kept."""
-    moved = Citation.objects.filter(Q(id=other_id) | Q(duplicate_of=other_id)).exclude(id=kept_id)
-    moved.update(duplicate_of=kept_id, merged_at=timezone.now())
-    detach(kept_id)
+    """Point a citation, and all that pointed to it, at the one kept."""
+    now = timezone.now()
+    for record_id, moved_at in Citation.objects.filter(duplicate_of=other_id).values_list("id", "moved_at"):
+        Citation.objects.filter(id=record_id).update(
+            duplicate_of=kept_id, moved_at=[*moved_at, now.timestamp()]
+        )
+    Citation.objects.filter(id=other_id).update(duplicate_of=kept_id, merged_at=now)
 
 
 def detach(record_id: int) -> None:
-    Citation.objects.filter(id=record_id).update(duplicate_of=None, merged_at=None)
+    """Make a merged record a citation again, with the records that it stood for before."""
+    kept_id, merged_at = Citation.objects.values_list("duplicate_of", "merged_at").get(id=record_id)
+    moment = merged_at and merged_at.timestamp()
+    for other_id, moved_at in Citation.objects.filter(duplicate_of=kept_id).values_list("id", "moved_at"):
+        if moment in moved_at:
+            before = moved_at[: moved_at.index(moment)]
+            Citation.objects.filter(id=other_id).update(duplicate_of=record_id, moved_at=before)
+    Citation.objects.filter(id=record_id).update(duplicate_of=None, merged_at=None, moved_at=[])
 
 
 def show_fullest_abstracts(citation_ids: Iterable[int]) -> list[int]:

@@ -21,9 +21,10 @@ EXCLUSION = "Hospital or care-home residents\nReviews, surveys and observational
 
 # For each part of the question: what meets the criteria, and what does not.
 PEOPLE = (
-    ["older adults living at home", "community-dwelling women over 70", "independent seniors", "people aged 80 and over"],
-    ["nursing-home residents", "hospital inpatients", "adolescent athletes", "office workers", "pregnant women",
-     "children with asthma", "construction workers", "university students"],
+    ["older adults living at home", "community-dwelling women over 70", "independent seniors",
+     "people aged 80 and over"],
+    ["nursing-home residents", "hospital inpatients", "adolescent athletes", "office workers",
+     "pregnant women", "children with asthma", "construction workers", "university students"],
 )  # fmt: skip
 TREATMENTS = (
     ["balance training", "tai chi", "home strength exercise", "a group walking programme", "dance classes"],

@@ -62,7 +62,7 @@ class ProtocolForm(forms.Form):
 
 
 class NewReviewForm(ProtocolForm):
-    files = Files(required=False)
+    files = Files(required=False)  # type: ignore[assignment]
 
 
 class EditProtocolForm(ProtocolForm):
@@ -86,7 +86,7 @@ class SearchDetailsForm(forms.ModelForm):
 
 
 class UploadForm(forms.Form):
-    files = Files()
+    files = Files()  # type: ignore[assignment]
 
 
 class ColumnsForm(forms.Form):

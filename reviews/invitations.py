@@ -34,7 +34,8 @@ def invite(owner: Member, role: str, email: str = "") -> str:
 
 def send_invitation(owner: Member, email: str, link: str) -> None:
     title = " ".join(owner.review.title.split())
-    body = f"{owner} invites you to the review “{title}”.\n\n{link}\n\nThe link works once, for {VALID_FOR.days} days."
+    terms = f"The link works once, for {VALID_FOR.days} days."
+    body = f"{owner} invites you to the review “{title}”.\n\n{link}\n\n{terms}"
     send_mail(f"Invitation to screen: {title[:150]}", body, None, [email])
 
 

@@ -252,6 +252,9 @@ class Citation(models.Model):
         "self", models.DO_NOTHING, null=True, related_name="merged", db_index=False
     )
     merged_at = models.DateTimeField(null=True)
+    moved_at = models.JSONField(
+        default=list, help_text="Unix times at which the citation that stood for it was merged in turn."
+    )
     lot = models.PositiveIntegerField(
         default=draw_lot, help_text="A lasting random number, for random choices."
     )
@@ -296,6 +299,15 @@ class Citation(models.Model):
     def pool_id(self) -> int:
         """The id of the citation that stands for this publication."""
         return self.duplicate_of_id or self.id
+
+    def joined(self, other: "Citation") -> float | None:
+        """The Unix time from which `other` stood for this record, if it ever did."""
+        if self.merged_at is None:
+            return None
+        times = [self.merged_at.timestamp(), *self.moved_at]
+        until = [*self.moved_at, None]
+        others_merge = other.merged_at and other.merged_at.timestamp()
+        return times[until.index(others_merge)] if others_merge in until else None
 
 
 class DoubtfulPair(models.Model):

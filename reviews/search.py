@@ -15,6 +15,7 @@ MAX_TERMS = 200
 MAX_NESTING = 10
 
 _QUOTES = str.maketrans("“”„", '"""')
+_OTHER_DIALECT = re.compile(r"^-[^\W\d]|^[^\"]*(\[[A-Za-z:/]+\]$|\w[?$#*][^\W\d])")
 _TOKEN = re.compile(r'"[^"]*"\*?|[()]|[^\s()"]+')
 
 
@@ -71,6 +72,11 @@ def _operand(tokens: deque[str], depth: int) -> Q:
             "AND, OR, NOT and brackets each need a word to work on. Put one in quotes to search for it."
         )
     term = tokens.popleft()
+    if _OTHER_DIALECT.search(term):
+        raise Refused(
+            f"“{term}” is in another search language. Use NOT for a minus, * only at a word's end, "
+            "and no field tags."
+        )
     end = "" if term.rstrip('"').endswith("*") else " "
     # Twice as quick as LIKE.
     return Q(GreaterThan(StrIndex("search_text", Value(f" {' '.join(split_words(term))}{end}")), 0))

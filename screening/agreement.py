@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import median
+from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
@@ -40,14 +41,16 @@ def agreement(review: Review, stage: str = Stage.ABSTRACT, sample: Sample | None
     complete = standings(review, stage).exclude(status=Status.AWAITING)
     if sample:
         complete = complete.filter(citation__sample_items__sample=sample)
-    votes = review.decisions.filter(stage=stage, final=False, undoes=None, undone_by=None)
+    votes = review.decisions.filter(stage=stage, final=False, undoes=None)
     votes = votes.annotate(pool_id=Coalesce("citation__duplicate_of", "citation")).filter(
         pool_id__in=complete.values("citation")
     )
-    by_citation: dict[int, dict[int, str]] = defaultdict(dict)
-    for citation_id, member_id, verdict in votes.order_by("id").values_list("pool_id", "member", "verdict"):
-        by_citation[citation_id].setdefault(member_id, verdict)
-    units = {citation_id: unit for citation_id, unit in by_citation.items() if len(unit) > 1}
+    rows = defaultdict(list)
+    for citation_id, *row in votes.order_by("id").values_list(
+        "pool_id", "id", "member", "verdict", "undone_by"
+    ):
+        rows[citation_id].append(row)
+    units = {citation_id: unit for citation_id in rows if len(unit := _first_votes(rows[citation_id])) > 1}
     if not units:
         return None
     by_pair = defaultdict(list)
@@ -63,6 +66,16 @@ def agreement(review: Review, stage: str = Stage.ABSTRACT, sample: Sample | None
     return Agreement(
         len(units), 1 - len(differing) / len(units), krippendorffs_alpha(units.values()), pairs, differing
     )
+
+
+def _first_votes(rows: list[list[Any]]) -> dict[int, str]:
+    """By member. An undone vote counts if a colleague had voted by then, since it may have shown theirs."""
+    first: dict[int, str] = {}
+    for _, member, verdict, undo in rows:
+        others = [(cast, gone) for cast, other, _, gone in rows if other != member]
+        if undo is None or any(cast < undo and (gone is None or gone > undo) for cast, gone in others):
+            first.setdefault(member, verdict)
+    return first
 
 
 @dataclass(frozen=True)

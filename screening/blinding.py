@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 
 from reviews.changes import locked, log
 from reviews.models import Member
-from screening.models import Comment, Decision, Stage, Standing, Status, Tagging, Vote
+from screening.models import Decision, Stage, Standing, Status, Vote
 
 
 def visible_votes(member: Member) -> QuerySet[Vote]:
@@ -24,11 +24,11 @@ def visible_decisions(member: Member) -> QuerySet[Decision]:
     return _visible(member, member.review.decisions.all(), OuterRef("stage"))
 
 
-def visible_comments(member: Member) -> QuerySet[Comment]:
+def visible_comments(member: Member) -> QuerySet:
     return _visible(member, member.review.comments.all(), OuterRef("stage"))
 
 
-def visible_taggings(member: Member) -> QuerySet[Tagging]:
+def visible_taggings(member: Member) -> QuerySet:
     """A tag belongs to no stage, so it is hidden again while the full text awaits a vote."""
     taggings = _visible(member, member.review.taggings.all(), Stage.ABSTRACT)
     if not member.review.blinded:

@@ -63,7 +63,7 @@ def tag(member: Member, citations: QuerySet[Citation], name: str) -> BulkAction:
 def take_labels(member: Member, source: Import, verdict_of_all: str = "") -> BulkAction:
     """Turn the decisions in an imported file into earlier decisions of this review.
 
-    `verdict_of_all` replaces them for a file that is one list of another tool, such as its irrelevant studies.
+    `verdict_of_all` replaces them for a file that is one list of another tool, such as its excludes.
     """
     with locked(member.review) as review:
         source.refresh_from_db()
@@ -131,11 +131,15 @@ def undo(member: Member, action: BulkAction) -> None:
         standings.refresh(
             review, {merged_into or citation_id for _, citation_id, merged_into, _ in rows}, [Stage.ABSTRACT]
         )
-        Import.objects.filter(id=action.source_id).update(labels_taken=False)
-        if rows:
+        Import.objects.filter(id__in=[action.source_id]).update(labels_taken=False)
+        if (
+            rows
+            and review.decisions.filter(stage=Stage.ABSTRACT, serving__created__gt=action.created).exists()
+        ):
             # Reading since then has passed these citations by, so it says nothing about them.
             review.pool_version += 1
             review.save(update_fields=["pool_version"])
+        if rows:
             mark_changed(review)
 
 

@@ -16,7 +16,9 @@ RECENT = 100
 
 
 def included_flags(reading: Reading) -> np.ndarray:
-    return np.array([entry.status == Status.INCLUDED for entry in reading.entries], dtype=bool)
+    """One that awaits a vote is left out: as a non-hit it would make the hit rate look low."""
+    statuses = [entry.status for entry in reading.entries if entry.status != Status.AWAITING]
+    return np.array([status == Status.INCLUDED for status in statuses], dtype=bool)
 
 
 def all_charts(review: Review, flags: np.ndarray, report: RecallReport | None) -> list[Chart]:
@@ -97,10 +99,9 @@ def precision_of_probes(review: Review) -> Chart | None:
 
 def recall_by_depth(curve: dict[str, Any]) -> Chart:
     points = curve["points"]
-    series: list[Any] = [
-        Band("90% interval", [(depth, low, high) for depth, _, low, high in points]),
-        Line("Controls found", [(depth, recall) for depth, recall, _, _ in points]),
-    ]
+    series: list[Any] = [Line("Controls found", [(depth, recall) for depth, recall, _, _ in points])]
+    if curve["random"]:
+        series.insert(0, Band("90% interval", [(depth, low, high) for depth, _, low, high in points]))
     return Chart("Recall against depth", "Citations read", "Recall", series, y_percent=True)
 
 

@@ -51,8 +51,10 @@ def _follows(later: Decision, earlier: Decision) -> bool:
     """Two records judged before their merge were judged apart, so neither decision answers the other."""
     if later.id <= earlier.id:
         return False
-    merged_at = earlier.citation.merged_at
-    return later.citation_id == earlier.citation_id or (merged_at is not None and later.created >= merged_at)
+    if later.citation_id == earlier.citation_id:
+        return True
+    joined = earlier.citation.joined(later.citation)
+    return joined is not None and later.created.timestamp() >= joined
 
 
 def _replaces(later: Decision, earlier: Decision) -> bool:

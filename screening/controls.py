@@ -9,7 +9,7 @@ from screening.models import Control
 
 
 def earlier_labels(review_id: int) -> dict[int, bool]:
-    """The labels of earlier phases, by citation id. As with votes, any include counts and a maybe does not."""
+    """The labels of earlier phases, by citation id. As with votes, any include counts, and no maybe."""
     sources = Import.objects.filter(review=review_id, state=Import.State.DONE, purpose=Import.Purpose.TRAIN)
     rows = Citation.objects.filter(source__in=list(sources)).values_list("id", "labels")
     verdicts = {citation_id: set(labels.values()) for citation_id, labels in rows}

@@ -8,7 +8,7 @@ from reviews.changes import locked, mark_changed
 from reviews.errors import Refused
 from reviews.models import Citation, Member, Reason
 from screening import queue, samples, standings
-from screening.models import Decision, Lease, Origin, Route, Serving, Stage, Standing, Status, Verdict, Vote
+from screening.models import Decision, Lease, Origin, Serving, Stage, Standing, Status, Verdict, Vote
 
 MAX_NOTE_CHARS = 10_000
 DISPUTED = (Status.CONFLICT, Status.MAYBE)
@@ -44,8 +44,7 @@ def vote(
             serving=serving,
         )
         Lease.objects.filter(member=member, stage=stage, citation=citation.pool_id).delete()
-        if serving and serving.route == Route.PILOT:
-            samples.close_finished_pilot(member.review)
+        samples.close_finished_pilot(member.review)
     return decision
 
 
@@ -137,9 +136,7 @@ def _repeated(
     # The second condition lets the database use the index, which leaves out empty ids.
     row = member.decisions.filter(Q(request_id=request_id) & ~Q(request_id="")).first()
     if row and (row.verdict != verdict or (citation and row.citation.pool_id != citation.pool_id)):
-        raise Refused(
-            "Not saved: this request has already recorded another decision. Reload the page, or send a new request id."
-        )
+        raise Refused("Not saved: that request id belongs to another decision. Reload the page.")
     return row
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q
 
@@ -12,7 +13,7 @@ from screening.blinding import visible_taggings, visible_votes
 from screening.models import Comment, Stage, Standing, Status, Tagging, Vote
 from screening.standings import standing_of, standings
 
-ORDERS = {
+ORDERS: dict[str, list[Any]] = {
     "": ["id"],
     # By the folded text, which begins with the title: the databases disagree on case and accents.
     "title": ["search_text", "id"],

@@ -14,7 +14,7 @@ from reviews.errors import Refused
 from reviews.models import Citation, DoubtfulPair, Import, Member, Review
 from reviews.records import save_text
 from screening import bulk, shards, standings
-from screening.models import Control, FullText, SampleItem
+from screening.models import Control, FullText, Lease, SampleItem, Stage
 
 
 def open_pairs(review: Review) -> QuerySet[DoubtfulPair]:
@@ -80,6 +80,8 @@ def edit(member: Member, citation: Citation, title: str, abstract: str) -> None:
     with locked(member.review) as review:
         citation.refresh_from_db()
         after = {"title": clean(title), "abstract": abstract}
+        if not (after["title"] or clean(abstract)):
+            raise Refused("A citation needs a title or an abstract.")
         before = {
             name: getattr(citation, name) for name, text in after.items() if getattr(citation, name) != text
         }
@@ -101,20 +103,32 @@ class UndoEffect:
     leaving: int  # citations that no other import holds
     staying: int  # citations that another import holds too; they keep their decisions
     decided_leaving: int
+    restores_runs: bool  # whether the reading before the import counts for the stopping test again
 
 
 def effect_of_undo(source: Import) -> UndoEffect:
     own = source.citations.pool()
     leaving = own.exclude(id__in=_held_elsewhere(source).values("duplicate_of"))
     count = leaving.count()
-    return UndoEffect(count, own.count() - count, leaving.filter(standings__isnull=False).distinct().count())
+    staying, decided = own.count() - count, leaving.filter(standings__isnull=False).distinct().count()
+    return UndoEffect(count, staying, decided, not staying and _is_an_unused_last_growth(source))
+
+
+def _is_an_unused_last_growth(source: Import) -> bool:
+    """Nothing was drawn from the larger pool, so its version can be given up and used again."""
+    review, version = source.review, source.review.pool_version
+    made_it = review.events.filter(
+        action="import.done", detail__source=source.id, detail__pool_version=version
+    )
+    read = review.decisions.filter(stage=Stage.ABSTRACT, serving__pool_version=version)
+    return made_it.exists() and not read.exists() and not review.samples.filter(pool_version=version).exists()
 
 
 def undo_import(member: Member, source: Import) -> None:
     """Hide the import's records. Their decision rows stay in the trail."""
     with locked(member.review) as review:
         _refuse_during_imports(review)
-        source.refresh_from_db()
+        source = review.imports.get(id=source.id)
         if source.state != Import.State.DONE:
             raise Refused("Only a finished import can be undone.")
         for action in bulk.undoable(member).filter(source=source):
@@ -125,8 +139,15 @@ def undo_import(member: Member, source: Import) -> None:
         touched = {*heirs.values(), *lent_to.values_list("duplicate_of", flat=True)}
         Import.objects.filter(id=source.id).update(state=Import.State.UNDONE)
         for hidden_id, heir_id in heirs.items():
+            clusters.detach(heir_id)
             clusters.join(heir_id, hidden_id)
             _hand_over(heir_id, hidden_id)
+        _pass_on_edits(review, heirs)
+        if effect.restores_runs:
+            Lease.objects.filter(member__review=review, serving__pool_version=review.pool_version).delete()
+            review.queue.filter(ranking__pool_version=review.pool_version).delete()
+            review.pool_version -= 1
+            review.save(update_fields=["pool_version"])
         for gone in (SampleItem, Control):
             gone.objects.filter(citation__source=source).delete()
         review.standings.filter(citation__source=source).delete()
@@ -162,6 +183,18 @@ def _hand_over(kept_id: int, other_id: int) -> None:
     for model in (Control, FullText):
         if not model.objects.filter(citation=kept_id).exists():
             model.objects.filter(citation=other_id).update(citation=kept_id)
+
+
+def _pass_on_edits(review: Review, heirs: dict[int, int]) -> None:
+    edits = review.events.filter(action="citation.edited").values_list("detail", flat=True)
+    for edited in Citation.objects.filter(id__in={edit["citation"] for edit in edits} & heirs.keys()):
+        heir = Citation.objects.get(id=heirs[edited.id])
+        heir.title = edited.title
+        if edited.edited:
+            heir.abstract, heir.own_abstract, heir.edited = edited.abstract, None, True
+            heir.save(update_fields=["edited"])
+        save_text(heir)
+        shards.mark_stale(review, [heir.id])
 
 
 def _follow(review: Review, citation_ids: Iterable[int], added: int) -> None:

@@ -11,11 +11,11 @@ from reviews.models import Citation, Review
 EXCLUSION_TERMS = "Exclusion terms"
 
 _USUAL = (
-    r"Background|Introduction|Context|Importance|Objectives?|Aims?|Purpose|Design|Settings?|Participants|Patients"
-    r"|Interventions?|(?:Materials?|Patients) and [Mm]ethods|Methods?|Main [Oo]utcome [Mm]easures?|Results?|Findings"
-    r"|Discussion|Limitations|Interpretation|Conclusions?"
+    r"Background|Introduction|Context|Importance|Objectives?|Aims?|Purpose|Design|Settings?|Participants"
+    r"|Patients|Interventions?|(?:Materials?|Patients) and [Mm]ethods|Methods?|Main [Oo]utcome [Mm]easures?"
+    r"|Results?|Findings|Discussion|Limitations|Interpretation|Conclusions?"
 )
-# A heading opens the text, a line or a sentence. It is a usual one, or in capitals and longer than an acronym.
+# A heading opens the text, a line or a sentence. It is a usual one, or capitals longer than an acronym.
 _HEADING = re.compile(
     rf"(?:^|(?<=[.!?)])\s{{0,3}})({_USUAL}|[A-Z][A-Z ,/&'()-]{{5,50}}|AIMS?):\s*", re.MULTILINE
 )
@@ -59,7 +59,9 @@ def sections(abstract: str) -> list[tuple[str, str]]:
 def side_by_side(first: Citation, second: Citation) -> list[tuple[str, Any]]:
     """Each field that either record has: its label, and both texts with their differences marked."""
     left, right = _compared_fields(first), _compared_fields(second)
-    return [(label, mark_differences(left[label], right[label])) for label in left if left[label] or right[label]]
+    return [
+        (label, mark_differences(left[label], right[label])) for label in left if left[label] or right[label]
+    ]
 
 
 def _compared_fields(citation: Citation) -> dict[str, str]:
@@ -80,8 +82,7 @@ def _compared_fields(citation: Citation) -> dict[str, str]:
 
 def _term_lists(review: Review) -> list[tuple[Facet, str]]:
     lists = [
-        (Facet(facet["name"], tuple(facet["terms"])), f"facet-{n}")
-        for n, facet in enumerate(review.facets)
+        (Facet(facet["name"], tuple(facet["terms"])), f"facet-{n}") for n, facet in enumerate(review.facets)
     ]
     if review.exclusion_terms:
         lists.append((Facet(EXCLUSION_TERMS, tuple(review.exclusion_terms)), "facet-against"))

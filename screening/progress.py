@@ -58,7 +58,7 @@ def latest_report(review: Review) -> RecallReport | None:
 
 def rule_is_met(report: RecallReport, rule: str) -> bool:
     if report.unread == 0:
-        return report.read > 0
+        return report.read > 0 and not report.open
     if rule == StoppingRule.TEST:
         return bool(report.test and report.test["passed"])
     return rule == StoppingRule.FORECAST and bool(report.forecast and report.forecast["may_stop"])

@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from reviews.changes import locked
-from reviews.models import Citation, Import, Member, Review
+from reviews.models import Citation, Import, Member, Review, draw_lot
 from screening.models import Lease, Route, SampleItem, Serving, Shelf, Stage, Standing, Status, Vote
 from screening.standings import assessable, open_sample_items, standing_of, standings, votes_needed
 
@@ -70,7 +70,7 @@ def next_citation(member: Member, stage: str = Stage.ABSTRACT, shelf: str = Shel
 def random_citation(member: Member) -> None:
     """Swap the member's citation for a random one. The one that they held goes back to the queue."""
     with locked(member.review) as review:
-        if not review.stopped and (draw := _at_random(review, Shelf.ALL)):
+        if not review.stopped and (draw := _at_random(review, Shelf.ALL, draw_lot())):
             hold(member, draw.citation_id, _record(member, Stage.ABSTRACT, draw))
 
 
@@ -213,12 +213,13 @@ def _from_ranking(review: Review, shelf: Shelf) -> Draw | None:
     return Draw(*row) if row else None
 
 
-def _at_random(review: Review, shelf: Shelf) -> Draw | None:
+def _at_random(review: Review, shelf: Shelf, from_lot: int = 0) -> Draw | None:
     """Before the first ranking, and when the workers have fallen a whole head behind."""
     free = review.citations.pool().filter(~Exists(standing_of()), ~_leased("pk"))
     if shelf != Shelf.ALL:
         free = free.filter(has_abstract=shelf == Shelf.ABSTRACTS)
-    citation_id = free.order_by("lot").values_list("id", flat=True).first()
+    by_lot = free.order_by("lot").values_list("id", flat=True)
+    citation_id = by_lot.filter(lot__gte=from_lot).first() or by_lot.first()
     if citation_id is None:
         return None
     left = max(review.citation_count - standings(review).count(), 1) if shelf == Shelf.ALL else free.count()

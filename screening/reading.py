@@ -9,7 +9,7 @@ import numpy as np
 
 from models_ml.recall.ledger import Draw, Ledger, Outcome
 from reviews.models import Review
-from screening.models import Route, Shelf, Status
+from screening.models import Decision, Origin, Route, Shelf, Status, Verdict, Vote
 from screening.standings import standings
 
 OUTCOMES = {Status.INCLUDED.value: Outcome.INCLUDED, Status.EXCLUDED.value: Outcome.EXCLUDED}
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """The read citations in the order of first serving. Those excluded in bulk are unread, and absent."""
+    """The read citations in the order of first serving. Those decided in bulk are unread, and absent."""
 
     entries: list[Entry]
     pool_version: int  # from which on all of these citations were in the pool
@@ -50,6 +50,13 @@ class Reading:
         return Reading(
             [entry for entry in self.entries if entry.citation_id in citation_ids], self.pool_version
         )
+
+    def without_audit_draws(self) -> "Reading":
+        """For a part of the pool, of which an audit of the whole is no sample."""
+        entries = [
+            entry._replace(route=None) if entry.route == Route.AUDIT else entry for entry in self.entries
+        ]
+        return Reading(entries, self.pool_version)
 
     def ledger(self, total: int) -> Ledger:
         outcomes = np.array(
@@ -67,8 +74,28 @@ class Reading:
 def load_reading(review: Review) -> Reading:
     serving = [f"first_serving__{name}" for name in ("created", "place", "route", "shelf", "pool_version")]
     rows = standings(review).exclude(status=Status.BULK_EXCLUDED).order_by("first_decided", "citation")
-    entries = [Entry(*row) for row in rows.values_list("citation", "status", "first_decided", *serving)]
+    unread = set(included_in_bulk(review))
+    entries = [
+        Entry(*row)
+        for row in rows.values_list("citation", "status", "first_decided", *serving)
+        if row[0] not in unread
+    ]
     served = sorted((entry for entry in entries if entry.place), key=lambda entry: entry.place or 0)
     others = [entry for entry in entries if not entry.place]
     in_order = heapq.merge(served, others, key=lambda entry: entry.served or entry.decided)
     return Reading(list(in_order), review.pool_version)
+
+
+def included_in_bulk(review: Review) -> list[int]:
+    """They cannot be missed, and nobody has found them to be relevant, so recall leaves them out."""
+    rows = Decision.objects.filter(bulk__review=review, origin=Origin.BULK, verdict=Verdict.INCLUDE)
+    return list(Vote.objects.filter(decision__in=rows).values_list("standing__citation", flat=True))
+
+
+def passed_over(review: Review, reading: Reading) -> list[int]:
+    """Excluded in bulk before the latest draw. The queue passed them by, so its runs omit them."""
+    draws = [entry.served for entry in reading.entries if entry.served and entry.route != Route.AUDIT]
+    if not draws:
+        return []
+    excluded = standings(review).filter(status=Status.BULK_EXCLUDED, first_decided__lt=max(draws))
+    return list(excluded.values_list("citation", flat=True))

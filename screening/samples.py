@@ -17,6 +17,7 @@ from reviews.errors import Refused
 from reviews.models import Member, Review
 from screening import standings
 from screening.models import Route, Sample, SampleItem, Status
+from screening.reading import included_in_bulk
 from screening.shards import scores_file
 
 MAX_BATCH = 1000
@@ -42,8 +43,12 @@ def next_audit_alpha(review: Review) -> float:
 def plan_next_audit(review: Review, target: float) -> AuditPlan:
     report = review.recall_reports.filter(pool_version=review.pool_version).order_by("id").last()
     remaining = report.forecast["remaining"] if report and report.forecast else None
-    found = standings.included(review).count()
+    found = _found(review)
     return plan_audit(found, standings.unread(review).count(), target, next_audit_alpha(review), remaining)
+
+
+def _found(review: Review) -> int:
+    return standings.included(review).count() - len(included_in_bulk(review))
 
 
 def start_audit(owner: Member, size: int, target: float) -> Sample:
@@ -58,7 +63,7 @@ def start_audit(owner: Member, size: int, target: float) -> Sample:
             )
         unread = list(standings.unread(review).values_list("id", flat=True))
         terms = {
-            "found_before": standings.included(review).count(),
+            "found_before": _found(review),
             "alpha": next_audit_alpha(review),
             "target": target,
         }
@@ -87,7 +92,10 @@ def audit_result(audit: Sample) -> AuditResult:
     included = statuses[Status.INCLUDED]
     pending = statuses.total() - included - statuses[Status.EXCLUDED]
     outdated = ""
-    if audit.pool_version != review.pool_version or statuses.total() != audit.size:
+    if (
+        audit.pool_version != review.pool_version
+        or audit.items.values("citation").distinct().count() != audit.size
+    ):
         outdated = "The citations have changed since it was drawn, so it no longer describes this review."
     if pending or outdated:
         return AuditResult(audit, included, pending, None, outdated)
@@ -156,6 +164,7 @@ def close_finished_pilot(review: Review) -> None:
 
 
 def _draw_uniformly(review: Review, route: Route, ids: list[int], size: int, **fields: Any) -> Sample:
+    close_finished_pilot(review)
     for other in review.samples.filter(route=route, closed=None):
         statuses = sample_statuses(other)
         if statuses[Status.UNREAD] or statuses[Status.BULK_EXCLUDED] or route == Route.PILOT:
@@ -169,6 +178,8 @@ def _draw_uniformly(review: Review, route: Route, ids: list[int], size: int, **f
 
 
 def _create(review: Review, route: Route, available: int, size: int, **fields: Any) -> Sample:
+    if not available:
+        raise Refused("No citation is unread, so there is nothing to sample.")
     if size > available:
         raise Refused(f"Only {available:,} citations are unread, so a sample cannot have {size:,}.")
     return review.samples.create(

@@ -55,7 +55,9 @@ def _rows_by_citation(ids: list[int], stages: list[str]) -> dict[tuple[int, str]
     )
     own_fields = [field.name for field in Decision._meta.concrete_fields]
     grouped = defaultdict(list)
-    for row in rows.only(*own_fields, "citation__duplicate_of", "citation__merged_at").order_by("id"):
+    for row in rows.only(
+        *own_fields, "citation__duplicate_of", "citation__merged_at", "citation__moved_at"
+    ).order_by("id"):
         grouped[row.citation.pool_id, row.stage].append(row)
     return grouped
 

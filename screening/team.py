@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from reviews import protocol
-from reviews.changes import locked, mark_changed
+from reviews.changes import locked, log, mark_changed
 from reviews.models import Member, Review
 from screening import samples, standings
-from screening.models import Lease, Route
+from screening.models import Lease, Route, Status
 
 
 @contextmanager
@@ -29,5 +29,10 @@ def change_settings(owner: Member, **values: Any) -> None:
     """The number of votes applies to every citation, also to those screened already."""
     with locked(owner.review) as review:
         if protocol.change_settings(owner, **values) & {"reviewers_per_citation", "second_vote_percent"}:
+            awaiting = review.standings.filter(status=Status.AWAITING)
+            before = awaiting.count()
             standings.refresh_all(review)
+            if (completed := before - awaiting.count()) > 0 and review.blinded:
+                summary = f"Needing fewer votes completed citations, whose votes now show: {completed:,}."
+                log(owner, "votes.shown", summary, citations=completed)
             Lease.objects.filter(member__review=review, serving__route=Route.SECOND_VOTE).delete()

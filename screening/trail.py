@@ -32,8 +32,11 @@ def decisions(member: Member) -> QuerySet[Decision]:
 
 def whole(member: Member) -> Iterator[Line]:
     """Oldest first."""
-    parts = ((to_line(row) for page in pages(rows) for row in page) for rows in (events(member), decisions(member)))
-    return heapq.merge(*parts, key=lambda line: line.time)
+    return heapq.merge(_lines(events(member)), _lines(decisions(member)), key=lambda line: line.time)
+
+
+def _lines(rows: QuerySet) -> Iterator[Line]:
+    return (to_line(row) for page in pages(rows) for row in page)
 
 
 def to_line(row: Event | Decision) -> Line:

@@ -91,7 +91,9 @@ def finished_rounds(review: Review) -> list[Round]:
         if before and after and after[0].search_update > max(source.search_update for source in before):
             last_id = Shard.objects.filter(source__in=before).aggregate(last=Max("last_id"))["last"] or 0
             # If anything but an import has made the pool grow since, it may have added to this round.
-            only_imports = review.pool_version - version == sum(source.new > 0 for source in after)
+            only_imports = review.pool_version - version == sum(
+                source.new > 0 and source.state == Import.State.DONE for source in after
+            )
             rounds[last_id] = Round(last_id, version if only_imports else review.pool_version)
     return sorted(rounds.values())
 

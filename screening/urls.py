@@ -1,4 +1,4 @@
-from django.urls import URLPattern, include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from screening.models import Stage
 from screening.views import (
@@ -49,7 +49,7 @@ of_a_report = [
     path("pdf/", full_text.pdf, name="full_text_pdf"),
     path("pdf/remove/", full_text.remove_pdf, name="remove_full_text_pdf"),
 ]
-of_a_review = [
+of_a_review: list[URLPattern | URLResolver] = [
     path("", dashboard.dashboard, name="dashboard"),
     path("jobs/<int:job_id>/retry/", dashboard.retry, name="retry"),
     path("", include(of_a_stage(Stage.ABSTRACT))),

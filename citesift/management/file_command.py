@@ -12,12 +12,13 @@ class FileCommand(BaseCommand):
     expected_errors: tuple[type[Exception], ...] = ()
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        expected: tuple[type[Exception], ...] = (OSError, *self.expected_errors)
         try:
             return super().execute(*args, **options)
         except BrokenPipeError:
             # The reader (such as `head`) has had enough; keep the interpreter's last flush quiet too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
-        except expected as error:
+        except Exception as error:
+            if not isinstance(error, (OSError, *self.expected_errors)):
+                raise
             raise CommandError(str(error)) from error

@@ -59,10 +59,13 @@ def p_value(ledger: Ledger, target: float) -> float:
     return _Suffixes(ledger).least_p(int(fewest_to_miss(ledger.found, target)))
 
 
-def stopping_test(ledgers: Sequence[Ledger], target: float) -> StoppingTest:
-    """Separate lists are tested apart, each with an equal part of the error, and their misses are added."""
+def stopping_test(ledgers: Sequence[Ledger], target: float, unsampled: int = 0) -> StoppingTest:
+    """Separate lists are tested apart, each with an equal part of the error, and their misses are added.
+
+    The `unsampled` are unread citations on no list. Any of them may be a miss.
+    """
     lists = [ledger for ledger in ledgers if ledger.total]
-    missed = sum(_Suffixes(ledger).missed_at_most(ALPHA / len(lists)) for ledger in lists)
+    missed = unsampled + sum(_Suffixes(ledger).missed_at_most(ALPHA / len(lists)) for ledger in lists)
     found = sum(ledger.found for ledger in lists)
     return StoppingTest(
         passed=bool(lists) and missed < int(fewest_to_miss(found, target)),

@@ -35,6 +35,7 @@ COLUMN_TYPES: dict[str, Any] = {
     "Review.ranker": Literal[*RANKERS],
     "Review.facets": list[Facet],
     "Review.exclusion_terms": list[str],
+    "Citation.moved_at": list[float],
     "Citation.authors": list[str],
     "Citation.keywords": list[str],
     "Citation.notes": list[str],

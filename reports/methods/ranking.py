@@ -10,7 +10,7 @@ from models_ml.catalog import RANKERS, RECIPES
 from reports.methods.prose import Notes, counted, listed
 from reviews.models import Review
 from screening.controls import earlier_labels
-from screening.models import Route, Shelf
+from screening.models import Route, Shelf, Status
 from screening.standings import standings
 
 DRAWS = {
@@ -22,7 +22,7 @@ DRAWS = {
 
 
 def describe(review: Review, notes: Notes) -> Iterator[str]:
-    read = standings(review).exclude(first_serving=None)
+    read = standings(review).exclude(first_serving=None).exclude(status=Status.AWAITING)
     served = review.servings.filter(id__in=read.values("first_serving"))
     versions = served.exclude(ranking=None).values_list("ranking__version").annotate(first=Min("place"))
     named = [version for version, _ in versions.order_by("first")] or [

@@ -14,6 +14,7 @@ from reviews.models import Review, StoppingRule
 from screening import samples, updates
 from screening.models import RecallReport, Route, Stage
 from screening.progress import count, latest_report
+from screening.reading import included_in_bulk
 
 RULE_SETTINGS = ("stopping_rule", "recall_target")
 
@@ -23,10 +24,11 @@ def describe(review: Review, flow: Flow, notes: Notes) -> Iterator[str]:
     yield from _stops(review)
     counts = count(review)
     unread = counts.unread + counts.bulk_excluded
+    besides = ", besides those included in bulk" if included_in_bulk(review) else ""
     so_far = "[So far]" if flow.both.awaiting_screening else "In total,"
     yield (
         f"{so_far} {counts.screened:,} of {counted(counts.citations, 'record')} {were(counts.screened)} "
-        f"screened, {counts.included:,} passed screening and {unread:,} {were(unread)} not read."
+        f"screened, {counts.included:,} passed screening and {unread:,} {were(unread)} not read{besides}."
     )
     if flow.both.automation:
         yield (

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import datetime
 
 from reports.methods.prose import Notes, counted, day, listed, people, were
 from reports.prisma import Flow
@@ -100,9 +101,24 @@ def _independence(review: Review, stage: str, noun: str) -> str:
     if not blind and (shown_until is None or shown_until >= start):
         return f"Reviewers of the same {noun} could see each other's votes before voting."
     hidden = f"Reviewers of the same {noun} voted independently, each blind to the other votes"
-    if exceptions:
-        return f"{hidden}, except that pending votes {listed(dict.fromkeys(reversed(exceptions)))}."
-    return f"{hidden}."
+    parts = [f"pending votes {listed(dict.fromkeys(reversed(exceptions)))}"] if exceptions else []
+    if raised := _days_of_more_votes(review, start, end):
+        parts.append(
+            f"votes were visible on the {noun}s completed before more votes were required on {listed(raised)}"
+        )
+    return f"{hidden}, except that {', and that '.join(parts)}." if parts else f"{hidden}."
+
+
+def _days_of_more_votes(review: Review, start: datetime, end: datetime) -> list[str]:
+    """A citation that had all its votes showed them, and may then have been sent out for another."""
+    changes = review.events.filter(action="settings.changed", created__range=(start, end)).order_by("id")
+    raising = (
+        event
+        for event in changes
+        for name in ("reviewers_per_citation", "second_vote_percent")
+        if name in event.detail and event.detail[name][1] > event.detail[name][0]
+    )
+    return list(dict.fromkeys(day(event.created) for event in raising))
 
 
 def _agreement(review: Review, stage: str, noun: str, notes: Notes) -> Iterator[str]:

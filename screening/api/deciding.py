@@ -81,8 +81,12 @@ def undo(request: HttpRequest, review_id: int, body: Act) -> Decision:
     return decisions.undo(member, body.request_id, stage=body.stage)
 
 
-def _record(act: Callable[..., Decision], request: HttpRequest, review_id: int, body: NewDecision) -> Decision:
+def _record(
+    act: Callable[..., Decision], request: HttpRequest, review_id: int, body: NewDecision
+) -> Decision:
     member = access_review(request.user, review_id, Role.REVIEWER)
     citation = access_citation(member, body.citation)
     reason = None if body.reason is None else access(member, Reason, body.reason)
-    return act(member, citation, body.verdict, body.request_id, stage=body.stage, reason=reason, note=body.note)
+    return act(
+        member, citation, body.verdict, body.request_id, stage=body.stage, reason=reason, note=body.note
+    )

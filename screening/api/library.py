@@ -73,7 +73,10 @@ def list_citations(
     """Use `status=conflict` and `status=maybe` for what awaits a final decision."""
     member = access_review(request.user, review_id)
     found = filters.find(member, order)
-    return {"count": found.count(), "items": list(map(_describe, library.entries(member, found[window.rows])))}
+    return {
+        "count": found.count(),
+        "items": list(map(_describe, library.entries(member, found[window.rows]))),
+    }
 
 
 @router.get("/reviews/{int:review_id}/citations/{int:citation_id}", response=EntryOut)

@@ -66,7 +66,9 @@ def get_progress(request: HttpRequest, review_id: int) -> dict[str, Any]:
 
 
 class Stop(Request):
-    reason: Text = Field("", max_length=stopping.MAX_REASON_CHARS, description="Needed if the rule is not met.")
+    reason: Text = Field(
+        "", max_length=stopping.MAX_REASON_CHARS, description="Needed if the rule is not met."
+    )
 
 
 @router.post("/reviews/{int:review_id}/stop", response={204: None})

@@ -85,8 +85,8 @@ class ReviewChange(Request):
     third_person_resolves: bool | None = None
     blinded: bool | None = None
     ranker: str | None = Field(None, description=", ".join(RANKERS))
-    probe_share: float | None = Field(None, ge=0, le=0.5)
-    recall_target: float | None = Field(None, ge=0.5, le=0.99)
+    probe_share: float | None = Field(None, ge=0, le=0.5, multiple_of=0.01)
+    recall_target: float | None = Field(None, ge=0.5, le=0.99, multiple_of=0.01)
     stopping_rule: StoppingRule | None = None
 
     @field_validator("ranker")

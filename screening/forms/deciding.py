@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from reviews.forms import TextArea
-from reviews.models import Review
+from reviews.models import Reason, Review
 from screening.decisions import MAX_NOTE_CHARS
 from screening.models import Stage, Verdict
 
@@ -15,7 +15,7 @@ class ActForm(forms.Form):
 class DecisionForm(ActForm):
     citation = forms.IntegerField()
     verdict = forms.ChoiceField(choices=Verdict.choices, required=False)
-    reason = forms.ModelChoiceField(None, required=False)
+    reason = forms.ModelChoiceField(Reason.objects.none(), required=False)
     note = TextArea(max_length=MAX_NOTE_CHARS)
 
     def __init__(self, *arguments: Any, review: Review, **options: Any) -> None:

@@ -5,7 +5,7 @@ from django import forms
 from citations.limits import MAX_FIELD_CHARS
 from reviews.errors import Refused
 from reviews.forms import TextArea
-from reviews.models import Import, Member
+from reviews.models import Import, Member, Reason
 from reviews.search import parse_query
 from screening import library
 from screening.models import Status, Verdict
@@ -16,10 +16,12 @@ ANY = ("", "Any")
 class FilterForm(forms.Form):
     q = forms.CharField(label="Search", required=False, widget=forms.SearchInput({"aria-keyshortcuts": "/"}))
     status = forms.ChoiceField(choices=[ANY, *Status.choices], required=False)
-    reviewer = forms.ModelChoiceField(None, label="Voted on by", required=False, empty_label="Anyone")
-    reason = forms.ModelChoiceField(None, required=False, empty_label="Any")
+    reviewer = forms.ModelChoiceField(
+        Member.objects.none(), label="Voted on by", required=False, empty_label="Anyone"
+    )
+    reason = forms.ModelChoiceField(Reason.objects.none(), required=False, empty_label="Any")
     tag = forms.CharField(required=False)
-    source = forms.ModelChoiceField(None, required=False, empty_label="Any")
+    source = forms.ModelChoiceField(Import.objects.none(), required=False, empty_label="Any")
     year_from = forms.IntegerField(required=False, min_value=0, max_value=9999)
     year_to = forms.IntegerField(required=False, min_value=0, max_value=9999)
     no_abstract = forms.BooleanField(label="Without an abstract", required=False)
@@ -60,7 +62,9 @@ class BulkForm(forms.Form):
         choices=[("tag", "Tag"), (Verdict.EXCLUDE, "Exclude"), (Verdict.INCLUDE, "Include")]
     )
     name = forms.CharField(label="Tag", max_length=60, required=False)
-    reason = forms.ModelChoiceField(None, label="Reason to exclude", required=False, empty_label="None")
+    reason = forms.ModelChoiceField(
+        Reason.objects.none(), label="Reason to exclude", required=False, empty_label="None"
+    )
 
     def __init__(self, *arguments: Any, member: Member, **options: Any) -> None:
         super().__init__(*arguments, **options)
@@ -75,11 +79,6 @@ class BulkForm(forms.Form):
 class EditForm(forms.Form):
     title = TextArea(2, max_length=MAX_FIELD_CHARS)
     abstract = TextArea(14, max_length=MAX_FIELD_CHARS)
-
-    def clean(self) -> dict[str, Any]:
-        if not self.errors and not any(self.cleaned_data.values()):
-            raise forms.ValidationError("A citation needs a title or an abstract.")
-        return self.cleaned_data
 
 
 class TakeLabelsForm(forms.Form):

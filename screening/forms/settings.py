@@ -57,7 +57,7 @@ class RankingForm(forms.Form):
     recall_bias = forms.FloatField(
         min_value=0.1,
         max_value=1000,
-        help_text="For McNamee's ranker: how much more a missed include costs than a wrong one (the paper's j).",
+        help_text="For McNamee's ranker: how much more a missed include costs than a wrong one (j).",
     )
     probe_share = Percent(
         label="Samples from across the ranking (%)",

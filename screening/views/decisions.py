@@ -24,15 +24,21 @@ def history(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     votes = member.votes.filter(standing__stage=stage, final=False).order_by("-decision")
     if (verdict := request.GET.get("verdict")) in Verdict.values:
         votes = votes.filter(verdict=verdict)
-    votes = votes.select_related("decision__reason", "standing__citation").defer("standing__citation__search_text")
+    votes = votes.select_related("decision__reason", "standing__citation").defer(
+        "standing__citation__search_text"
+    )
     context = {"rows": paged(request, votes), "verdicts": Verdict.choices, "chosen": verdict}
-    return page(request, member, "screening/history.html", stage=stage, urls=urls_of(member, stage), **context)
+    return page(
+        request, member, "screening/history.html", stage=stage, urls=urls_of(member, stage), **context
+    )
 
 
 @member_view(get=Role.VIEWER)
 def conflicts(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     review = member.review
-    disputed = standings(review, stage).filter(status__in=decisions.DISPUTED).order_by("first_decided", "citation")
+    disputed = (
+        standings(review, stage).filter(status__in=decisions.DISPUTED).order_by("first_decided", "citation")
+    )
     rows = paged(request, disputed.select_related("citation"), DISPUTES_PER_PAGE)
     entries = library.entries(member, [standing.citation for standing in rows])
     comments = comments_on(member, [entry.citation.id for entry in entries])
@@ -49,12 +55,16 @@ def conflicts(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
 def comments_on(member: Member, citation_ids: list[int]) -> dict[tuple[int, str], list[Comment]]:
     """By citation and stage."""
     found = defaultdict(list)
-    for comment in visible_comments(member).filter(pool_id__in=citation_ids).select_related("member").order_by("id"):
-        found[comment.pool_id, comment.stage].append(comment)  # type: ignore[attr-defined]
+    for comment in (
+        visible_comments(member).filter(pool_id__in=citation_ids).select_related("member").order_by("id")
+    ):
+        found[comment.pool_id, comment.stage].append(comment)
     return found
 
 
-def discussion(member: Member, entry: library.Entry, stage: str, comments: list[Comment]) -> dict[str, object]:
+def discussion(
+    member: Member, entry: library.Entry, stage: str, comments: list[Comment]
+) -> dict[str, object]:
     """What discussion.html shows of one citation at one stage."""
     standing = entry.standings.get(stage)
     return {

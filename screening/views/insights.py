@@ -31,7 +31,9 @@ def ask(request: HttpRequest, member: Member, kind: str, citation_id: int | None
 @member_view(get=Role.VIEWER)
 def answer(request: HttpRequest, member: Member, job_id: int) -> HttpResponse:
     kinds = ABOUT_A_CITATION + ABOUT_THE_REVIEW
-    return _show(request, member, get_object_or_404(Job, id=job_id, scope=member.review.scope, kind__in=kinds))
+    return _show(
+        request, member, get_object_or_404(Job, id=job_id, scope=member.review.scope, kind__in=kinds)
+    )
 
 
 def _show(request: HttpRequest, member: Member, job: Job) -> HttpResponse:
@@ -40,7 +42,9 @@ def _show(request: HttpRequest, member: Member, job: Job) -> HttpResponse:
     result = dict(job.result)
     if "citations" in result:
         found = member.review.citations.pool().defer("search_text").in_bulk(result["citations"])
-        result["entries"] = library.entries(member, [found[each] for each in result["citations"] if each in found])
+        result["entries"] = library.entries(
+            member, [found[each] for each in result["citations"] if each in found]
+        )
     if "curves" in result:
         result["curves"] = [{**curve, "chart": charts.recall_by_depth(curve)} for curve in result["curves"]]
     return page(request, member, f"screening/insights/{job.kind}.html", **result)

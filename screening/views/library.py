@@ -1,9 +1,10 @@
 """The table of all citations, and acting on many at once."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.http import urlencode
 
 from citations.writers import FORMATS
 from reviews.access import access, require
@@ -39,7 +40,11 @@ def act_in_bulk(request: HttpRequest, member: Member) -> HttpResponse:
     """The query holds the filters. The first POST is answered with a page that asks to confirm."""
     values = valid(BulkForm(request.POST, member=member))
     found = library.find(member, **valid(FilterForm(request.GET, member=member)))
-    ticked = [int(each) for each in request.POST.getlist("ticked") if each.isascii() and each.isdigit() and len(each) < 19]
+    ticked = [
+        int(each)
+        for each in request.POST.getlist("ticked")
+        if each.isascii() and each.isdigit() and len(each) < 19
+    ]
     if ticked:
         found = found.filter(id__in=ticked)
     tagging = values["action"] == "tag"
@@ -67,6 +72,4 @@ def undo_bulk(request: HttpRequest, member: Member, action_id: int) -> HttpRespo
 
 
 def _filters(request: HttpRequest) -> str:
-    query = QueryDict(mutable=True)
-    query.update({name: value for name, value in request.GET.items() if value and name in FilterForm.base_fields})
-    return query.urlencode()
+    return urlencode({name: request.GET[name] for name in FilterForm.base_fields if request.GET.get(name)})

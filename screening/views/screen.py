@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.cache import never_cache
 
 from reviews.access import access_citation
 from reviews.models import Citation, Import, Member, Role
@@ -15,6 +16,7 @@ from screening.models import Decision, Shelf, Stage
 from screening.views.stages import urls_of
 
 
+@never_cache  # or the browser's Back button would offer a citation that is decided
 @member_view(get=Role.REVIEWER)
 def screen(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     review = member.review
@@ -59,7 +61,10 @@ def status_line(request: HttpRequest, member: Member, stage: str) -> HttpRespons
         "screening/status_line.html",
         counts=progress.count(review, stage),
         ranking=review.rankings.order_by("id").last() if stage == Stage.ABSTRACT else None,
-        rule_met=report and report.unread and not review.stopped and progress.rule_is_met(report, review.stopping_rule),
+        rule_met=report
+        and report.unread
+        and not review.stopped
+        and progress.rule_is_met(report, review.stopping_rule),
         trouble=notices.ranking_trouble(review) if stage == Stage.ABSTRACT else None,
     )
 

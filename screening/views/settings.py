@@ -10,7 +10,7 @@ from reviews.forms import UploadForm
 from reviews.models import Import, Member, Role
 from reviews.views.base import member_view, page, posted, to, valid
 from reviews.views.imports import upload_files
-from screening import blinding, notices, team
+from screening import blinding, notices, progress, team
 from screening.forms.settings import BatchForm, MoreFacetsForm, RankingForm, ScreeningForm, TermsForm
 from screening.models import Route
 
@@ -36,12 +36,14 @@ def ranking_settings(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         team.change_settings(member, **form.cleaned_data)
         return saved(request, member, "ranking_settings")
+    counts = progress.count(review)
     return page(
         request,
         member,
         "screening/ranking_settings.html",
         form=form,
-        ranking=review.rankings.order_by("id").last(),
+        # Until then, what the ranking rests on would tell of pending votes.
+        ranking=review.rankings.order_by("id").last() if counts.included and counts.excluded else None,
         notices=notices.all_notices(review),
         upload_form=UploadForm(),
     )

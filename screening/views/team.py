@@ -25,11 +25,19 @@ def team(request: HttpRequest, member: Member) -> HttpResponse:
     if not mail_is_configured():
         del form.fields["email"]
     if form.is_valid():
-        link = request.build_absolute_uri(reverse("invitation", args=[invitations.invite(member, **form.cleaned_data)]))
+        link = request.build_absolute_uri(
+            reverse("invitation", args=[invitations.invite(member, **form.cleaned_data)])
+        )
         if email := form.cleaned_data.get("email"):
             _send(request, member, email, link)
     context = {"form": form, "link": link, "roles": Role.choices, "days": invitations.VALID_FOR.days}
-    return page(request, member, "screening/team.html", **context, invitations=member.review.invitations.order_by("id"))
+    return page(
+        request,
+        member,
+        "screening/team.html",
+        **context,
+        invitations=member.review.invitations.order_by("id"),
+    )
 
 
 def _send(request: HttpRequest, owner: Member, email: str, link: str) -> None:

@@ -29,8 +29,10 @@ def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
         source.save(update_fields=["state"])
         shards.mark_stale(review, show_fullest_abstracts(earlier))
         Shard.objects.bulk_create(new_shards)
-        mark_citations_changed(review, source.new if source.purpose == Import.Purpose.SCREEN else 0)
-        log(source.member, "import.done", _summary(source), source=source.id)
+        added = source.new if source.purpose == Import.Purpose.SCREEN else 0
+        mark_citations_changed(review, added)
+        grew_to = review.pool_version if added else None
+        log(source.member, "import.done", _summary(source), source=source.id, pool_version=grew_to)
         run.renew(progress=0.8, message="Ranking")
         run.spawn("retrain", key=queue.key_of("retrain", review.scope), review_id=review.id)
     return Later()

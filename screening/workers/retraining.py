@@ -1,24 +1,20 @@
 """After any change: rank again, replace the head of the queue, and report recall."""
 
-from dataclasses import asdict, replace
-
 import numpy as np
 
 from jobs.runner import Later, Run
 from models_ml import learning
 from models_ml.files import save_arrays
 from models_ml.probes import plan_queue
-from models_ml.recall.forecast import evidence_from, forecast
-from models_ml.recall.ledger import Outcome
-from models_ml.recall.stopping import stopping_test
 from reviews.batches import insert
 from reviews.models import Review
-from screening.models import QueueEntry, Ranking, RecallReport, Route, Shelf
+from screening.models import QueueEntry, Ranking, Route, Shelf
 from screening.shards import encoder_of, question_file, scores_file, shards_of
 from screening.workers.adapted import request_adaptation
 from screening.workers.embedding import request_missing_vectors
 from screening.workers.features import remove_unused
-from screening.workers.rounds import ledgers_to_test, rounds_of
+from screening.workers.recall import recall_report
+from screening.workers.rounds import rounds_of
 from screening.workers.scoring import rank_together
 from screening.workers.snapshot import Snapshot, take_snapshot
 from screening.workers.top_first import refine_top, request_top
@@ -42,8 +38,7 @@ def retrain(run: Run, review_id: int) -> Later | None:
     # Pending votes order the queue at once, but must not show through the forecast.
     if last is None or last.revision != review.revision:  # or else only lost files were rebuilt
         blind = rank_together(run, snapshot, snapshot.blind_labels) if snapshot.pending else ranking
-        report = _report(snapshot, blind)
-        report.updates = {str(n): _update_figures(part, blind) for n, part in snapshot.of_updates().items()}
+        report = recall_report(snapshot, blind)
         with run.publishing():
             report.save()
     request_top(snapshot, labels, ranking)
@@ -109,34 +104,3 @@ def _plan(snapshot: Snapshot, learned: learning.Ranking, shelf: Shelf, rows: np.
             plan_queue(learned.scores, rows, HEAD_SIZE, probe_share, np.random.default_rng())
         )
     ]
-
-
-def _report(snapshot: Snapshot, blind: learning.Ranking) -> RecallReport:
-    review = snapshot.review
-    ledger, rounds = snapshot.ledger, rounds_of(snapshot)
-    test = stopping_test(ledgers_to_test(rounds), review.recall_target)
-    evidence = evidence_from(blind, snapshot.blind_labels, snapshot.unread)
-    estimate = forecast(ledger, evidence, review.recall_target, snapshot.ranker)
-    if estimate and (snapshot.reading.has_separate_lists or (len(rounds) > 1 and ledger.unread)):
-        caveat = "The forecast was checked on a single ranked list, and this review is screened as two."
-        estimate = replace(estimate, may_stop=False, caveats=(*estimate.caveats, caveat))
-    return RecallReport(
-        review=review,
-        revision=review.revision,
-        pool_version=review.pool_version,
-        read=ledger.read,
-        found=ledger.found,
-        open=int(np.count_nonzero(ledger.outcomes == Outcome.OPEN)),
-        unread=ledger.unread,
-        target=review.recall_target,
-        test=asdict(test) if ledger.found else None,
-        forecast=asdict(estimate) if estimate else None,
-    )
-
-
-def _update_figures(part: Snapshot, blind: learning.Ranking) -> dict[str, object]:
-    report = _report(part, blind)
-    if report.forecast and report.unread:
-        caveats = [*report.forecast["caveats"], "The forecast has not been checked on search updates alone."]
-        report.forecast |= {"may_stop": False, "caveats": caveats, "band": []}
-    return {name: getattr(report, name) for name in ("read", "found", "open", "unread", "test", "forecast")}

@@ -16,7 +16,7 @@ from models_ml.recall.ledger import Ledger
 from reviews.models import Review
 from screening.controls import earlier_labels
 from screening.models import Status
-from screening.reading import Reading, load_reading
+from screening.reading import Reading, included_in_bulk, load_reading, passed_over
 from screening.shards import encoder_of, question_file, question_text, shards_of
 from screening.standings import standings
 from screening.updates import Round, citations_by_search, finished_rounds, search_numbers
@@ -47,6 +47,7 @@ class Snapshot(Learner):
     pool: np.ndarray  # by row
     undecided: np.ndarray  # by row: what the queue may serve
     unread: np.ndarray  # by row: those and the ones excluded in bulk
+    servable: np.ndarray  # by row: the pool without the bulk exclusions that reading has passed over
     earlier: dict[int, bool]  # labels by citation id, from an earlier phase
     complete: dict[int, bool]
     pending: dict[int, bool]  # from citations that await a vote; they may order the queue, and nothing else
@@ -69,7 +70,7 @@ class Snapshot(Learner):
         """The pool and the reading of these rows alone. The labels stay those of the whole review."""
         read = [entry.citation_id for entry in self.reading.entries]
         reading = self.reading.only(set(compress(read, rows[self.features.rows_of(read)])))
-        masks = {name: getattr(self, name) & rows for name in ("pool", "undecided", "unread")}
+        masks = {name: getattr(self, name) & rows for name in ("pool", "undecided", "unread", "servable")}
         return replace(self, reading=reading, **masks)
 
     def of_updates(self) -> dict[int, "Snapshot"]:
@@ -104,9 +105,12 @@ def take_snapshot(run: Run, review: Review) -> Snapshot | None:
         pool, earlier = features.remembered("citations", revision, partial(_citations, review, features))
         decided = list(standings(review).values_list("citation", "status", "label"))
         reading, finished = load_reading(review), finished_rounds(review)
+        unread_includes, unservable = included_in_bulk(review), passed_over(review, reading)
         # An import or a merge may have come in between.
         if Review.objects.filter(id=review.id, citations_revision=revision).exists():
             break
+    read = [entry.citation_id for entry in reading.entries]
+    pool = _without(pool, features, list(set(unread_includes) - set(read)))
     held_out = set(review.controls.filter(random=True).values_list("citation", flat=True))
     labelled = [(citation_id, status, label) for citation_id, status, label in decided if label is not None]
     return Snapshot(
@@ -115,7 +119,8 @@ def take_snapshot(run: Run, review: Review) -> Snapshot | None:
         reading=reading,
         pool=pool,
         undecided=_without(pool, features, [citation_id for citation_id, _, _ in decided]),
-        unread=_without(pool, features, [entry.citation_id for entry in reading.entries]),
+        unread=_without(pool, features, read),
+        servable=_without(pool, features, unservable),
         earlier={citation_id: label for citation_id, label in earlier.items() if citation_id not in held_out},
         complete={citation_id: label for citation_id, status, label in labelled if status != Status.AWAITING},
         pending={citation_id: label for citation_id, status, label in labelled if status == Status.AWAITING},

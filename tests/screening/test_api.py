@@ -123,6 +123,8 @@ def test_members_are_added_changed_and_removed(api, outsider):
 def test_settings_are_changed_together_or_not_at_all(api):
     assert api.patch(title="New", ranker="magic").status_code == 422
     assert api.patch(reviewer_per_citation=2).status_code == 422
+    assert api.patch(recall_target=0.955).status_code == 422
+    assert api.patch(recall_target=0.93).status_code == 200
     changed = api.patch(inclusion="Adults", reviewers_per_citation=2, reasons=["Too old"]).json()
     assert changed == api.get().json()
     assert (changed["title"], changed["criteria_version"], changed["reviewers_per_citation"]) == (

@@ -89,6 +89,20 @@ def test_the_owner_receives_the_same_whatever_the_pending_votes(pending, owner, 
         assert one[url] == other[url], url
 
 
+def test_the_first_pending_include_does_not_show_through_the_ranking(review, owner, teammate):
+    team.change_settings(owner, reviewers_per_citation=2)
+    for member in (owner, teammate):
+        screen(member, 1, "exclude")
+    client, seen = browser_of(owner), []
+    for verdict in ("include", "exclude"):
+        screen(teammate, 1, verdict)
+        drain()
+        pages = [client.get(reverse(name, args=[review.id])) for name in ("status_line", "ranking_settings")]
+        seen.append([NOISE.sub("", page.text) for page in pages])
+        decisions.undo(teammate)
+    assert seen[0] == seen[1]
+
+
 def test_the_comparison_notices_an_unblinded_review(pending, owner, teammate):
     blinding.set_blinded(owner, False)
     one, other = (after_votes(teammate, verdict, pending, owner) for verdict in ("include", "exclude"))

@@ -51,7 +51,19 @@ def test_search_is_blind_to_case_and_accents_and_knows_its_operators(shelf):
 
 
 @pytest.mark.parametrize(
-    "query", ['"open', "(a", "a)", "a AND", "OR a", "(" * 50 + "a" + ")" * 50, "a " * 2000]
+    "query",
+    [
+        '"open',
+        "(a",
+        "a)",
+        "a AND",
+        "OR a",
+        "a -b",
+        "a[tiab]",
+        "wom?n",
+        "(" * 50 + "a" + ")" * 50,
+        "a " * 2000,
+    ],
 )
 def test_a_broken_search_names_its_fault(owner, query):
     reply = browser_of(owner).get(reverse("library", args=[owner.review_id]), {"q": query})
@@ -121,7 +133,18 @@ def test_users_text_stays_text_on_every_page(owner, teammate):
     library.add_tag(owner, citation, attack)
     library.add_comment(owner, citation, "abstract", attack)
     drain()
-    names = "dashboard screen library conflicts history agreement imports terms trail protocol".split()
+    names = [
+        "dashboard",
+        "screen",
+        "library",
+        "conflicts",
+        "history",
+        "agreement",
+        "imports",
+        "terms",
+        "trail",
+        "protocol",
+    ]
     for url in [
         "/",
         reverse("citation", args=[review.id, citation.id]),

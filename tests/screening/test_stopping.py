@@ -143,6 +143,10 @@ def test_key_papers_show_which_are_found(review, owner):
         controls.set_key_paper(owner, citation, True)
     screen(owner, 1)
     assert "1 of 2 found" in text_of(owner, "controls")
+    screen(owner, 15)
+    text = answer_to(owner, "control_depths").text
+    assert "From 2 key papers" in text
+    assert "interval" not in text
 
 
 def test_the_model_explains_finds_alike_and_suggests(review, owner):

@@ -7,11 +7,30 @@ from django.urls import reverse
 from screening import decisions, library, samples, team
 from tests.cast import drain, screen
 
-PAGES = """dashboard screen conflicts history library imports duplicates stopping controls agreement second_look
-protocol team screening_settings ranking_settings terms trail""".split()
+PAGES = [
+    "dashboard",
+    "screen",
+    "conflicts",
+    "history",
+    "library",
+    "imports",
+    "duplicates",
+    "stopping",
+    "controls",
+    "agreement",
+    "second_look",
+    "protocol",
+    "team",
+    "screening_settings",
+    "ranking_settings",
+    "terms",
+    "trail",
+]
 CONTROLS = (
     "a[href], button:enabled, input:enabled:not([type=hidden]), select:enabled, textarea:enabled, summary"
 )
+# The arrow keys move among radio buttons.
+MISSED = "a => a.filter(e => e.checkVisibility() && !e.reached && e.type != 'radio').map(e => e.outerHTML)"
 
 
 @pytest.fixture(scope="module")
@@ -65,5 +84,4 @@ def test_the_tab_key_reaches_every_control(addresses, visit):
         page.evaluate("addEventListener('focusin', ({target}) => target.reached = true)")
         for _ in range(page.locator(CONTROLS).count() + 3):
             page.keyboard.press("Tab")
-        missed = "all => all.filter(e => e.checkVisibility() && !e.reached && e.type != 'radio').map(e => e.outerHTML)"
-        assert page.locator(CONTROLS).evaluate_all(missed) == []
+        assert page.locator(CONTROLS).evaluate_all(MISSED) == []
