@@ -77,7 +77,7 @@ def _shuffled(whole: Variant, rng: np.random.Generator) -> Variant:
 
 def _large(whole: Variant, rng: np.random.Generator) -> Variant:
     """Other reviews' records join as excluded, up to a size between 4,000 and 10,000."""
-    size, reviews = rng.integers(4_000, 10_000), list(whole.reviews)
+    size, reviews = int(rng.integers(4_000, 10_000)), list(whole.reviews)
     donors = (name for name in rng.permutation(review_names()).tolist() if name != reviews[0].name)
     while (total := sum(len(review.included) for review in reviews)) < size:
         reviews.append(real_review(next(donors)))

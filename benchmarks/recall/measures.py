@@ -71,10 +71,10 @@ def after_excludes_in_a_row(outcomes: np.ndarray, count: int) -> np.ndarray:
     return places - np.maximum.accumulate(np.where(outcomes, places, -1)) >= count
 
 
-def with_interval(values: Sequence[float], reviews: Sequence[str], style: str) -> str:
+def with_interval(values: np.ndarray, reviews: Sequence[str], style: str) -> str:
     """The mean of the reviews' means, with a 90% interval from resampling the reviews."""
     names = np.array(reviews)
-    means = np.array([np.mean(np.array(values)[names == name]) for name in np.unique(names)])
+    means = np.array([values[names == name].mean() for name in np.unique(names)])
     resampled = np.random.default_rng(0).choice(means, (RESAMPLES, len(means))).mean(axis=1)
     low, high = np.quantile(resampled, [0.05, 0.95])
     return f"{means.mean():{style}} ({low:{style}} to {high:{style}})"

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Replay:
     rows: np.ndarray  # in the order read
     ledger: Ledger
-    retrains: list[Retrain]
+    retrains: Sequence[Retrain]
 
 
 def draws_of(step: "Round") -> list[Draw]:

@@ -161,7 +161,7 @@ def _chart(name: str, verdicts: np.ndarray, recall: np.ndarray, target: float) -
     read = np.arange(1, len(verdicts) + 1)
     estimates = np.column_stack([read, recall.T])[~np.isnan(recall[0])]
     series: list[Line | Band | Rule] = [
-        Line("True recall", [(0, 0), *zip(read, verdicts.cumsum() / verdicts.sum(), strict=True)]),
+        Line("True recall", list(enumerate(np.append(0, verdicts).cumsum() / verdicts.sum()))),
         Line("Forecast", estimates[:, :2].tolist()),
         Band("Its 90% interval", estimates[:, [0, 2, 3]].tolist()),
         Line("Random order", [(0, 0), (len(verdicts), 1)]),
