@@ -29,11 +29,12 @@ def free_port() -> int:
 
 def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 120) -> T:
     """The condition's first true value."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     while not (value := condition()):
-        if time.monotonic() > deadline:
+        waited = time.monotonic() - started
+        if waited > seconds:
             raise TimeoutError(f"Waited {seconds} s for {what}.")
-        time.sleep(0.05)
+        time.sleep(min(0.05 + waited / 100, 0.5))  # asking often would slow what is being waited for
     return value
 
 

@@ -77,7 +77,7 @@ class Site:
     def api(self, username: str = "owner") -> httpx.Client:
         """A client of /api/v1 for this user, who is made if need be."""
         headers = {"Authorization": f"Bearer {self.token(username)}"}
-        return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=120, trust_env=False)
+        return httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=600, trust_env=False)
 
     def wait_until_ready(self) -> None:
         with httpx.Client(timeout=120, trust_env=False) as client:

@@ -5,14 +5,10 @@ import os
 from celery import Celery
 from django.conf import settings
 from kombu import Queue
-from kombu.transport import redis
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "citesift.settings")
 
 SWEEP_EVERY_SECONDS = 3
-
-# A busy worker that loses Redis would crash in handing its message back (Kombu 5.7). The sweep sends another.
-redis.QoS.restore_at_shutdown = False
 
 app = Celery("citesift", broker=settings.REDIS_URL, include=["jobs.tasks"])
 app.conf.update(
@@ -20,7 +16,8 @@ app.conf.update(
     task_default_queue="sweep",
     task_ignore_result=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"socket_connect_timeout": 2},
+    # The sweep makes up for lost messages. Keeping them in Redis would crash a busy worker that loses Redis.
+    broker_transport_options={"socket_connect_timeout": 2, "ack_emulation": False},
     # A busy worker takes no message that an idle one could act on.
     task_acks_late=True,
     worker_prefetch_multiplier=1,

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 import psutil
 
-SAMPLE_SECONDS = 0.25
+SAMPLE_SECONDS = 0.5
 
 
 class Usage:

@@ -72,7 +72,7 @@ def browsers(site: Site, names: list[str]) -> list[httpx.Client]:
     if done.returncode:
         raise RuntimeError(done.stderr)
     return [
-        httpx.Client(base_url=site.url, cookies={"sessionid": key}, timeout=120, trust_env=False)
+        httpx.Client(base_url=site.url, cookies={"sessionid": key}, timeout=600, trust_env=False)
         for key in done.stdout.split()
     ]
 

@@ -55,7 +55,7 @@ class Trial:
         with self.usage.step("upload, import and duplicates"):
             job = upload_file(self.api, self.review, file)
             stored = "SELECT count(*) FROM jobs_job WHERE kind = 'retrain' OR state = 'failed'"
-            wait_for(lambda: self.value(stored) or time.sleep(0.25), "the import", HOURS)
+            wait_for(lambda: self.value(stored), "the import", HOURS)
         with self.usage.step("word features and the first ranking"):
             finish(self.api, job, HOURS)
         (source,) = call(self.api, "GET", f"/reviews/{self.review}/imports")

@@ -14,6 +14,7 @@ from typing import Any, Protocol
 import httpx
 
 from benchmarks.daemons import free_port, kill_family, wait_for
+from benchmarks.live import finish
 from benchmarks.performance import records
 from benchmarks.performance.measuring import Usage, gigabytes, heading, percentiles, seconds_of, show
 from benchmarks.performance.reviewers import ApiReviewer, new_review, pace, upload_file
@@ -86,7 +87,7 @@ def citesift(folder: Path, file: Path, encoder: str, decisions: int) -> None:
 
         def upload() -> Reviewer:
             review = new_review(api)
-            upload_file(api, review, file)
+            finish(api, upload_file(api, review, file))  # the page waits for the first ranking too
             return ApiReviewer(api, review)
 
         heading("Citesift, words only" if encoder == NO_ENCODER else "Citesift, while vectors are computed")

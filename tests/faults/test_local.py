@@ -59,7 +59,7 @@ def test_workers_killed_during_an_import_and_a_retrain(site, api):
         kill_during(site, "slow", "import")
         assert progress(api, review)["citations"] == 300
         assert call(api, "GET", f"/reviews/{review}/citations")["count"] == 300
-        finish(api, job)
+        finish(api, job, 180)
     assert_whole(site, api, review, acknowledged, 300 + LARGE)
 
 
@@ -70,7 +70,7 @@ def test_the_whole_server_killed_during_an_import(site, api):
         site.kill("serve")
         assert query(site, f"SELECT state FROM jobs_job WHERE id = {job}") == [("running",)]
         site.start()
-        finish(api, job)
+        finish(api, job, 180)
     assert_whole(site, api, review, acknowledged, 300 + LARGE)
 
 

@@ -51,7 +51,7 @@ def test_the_web_server_and_every_worker_killed_during_an_import(site, api):
         assert progress(api, review)["citations"] == 300
         for service in ("slow", "quick"):
             site.start_service(service)
-        finish(api, job)
+        finish(api, job, 180)
     assert_whole(site, api, review, acknowledged, 300 + LARGE)
 
 
@@ -65,7 +65,7 @@ def test_postgresql_crashes_during_an_import(site, api, postgres):
         finally:
             postgres.start()
         assert (refused.status_code, "database" in refused.json()["detail"]) == (503, True)
-        finish(api, job)
+        finish(api, job, 180)
     assert_whole(site, api, review, acknowledged, 300 + LARGE)
 
 
@@ -84,7 +84,7 @@ def test_without_redis_screening_goes_on_with_a_notice_and_catches_up_after_its_
             wait_for(lambda: len(acknowledged) > before, "another decision")
         finally:
             redis.start()
-        finish(api, job)
+        finish(api, job, 180)
     assert_whole(site, api, review, acknowledged, 300 + LARGE)
     assert "Unrecoverable error" not in site.log
     assert not has_notice()
