@@ -16,7 +16,7 @@ SAMPLE_SECONDS = 0.5
 
 
 class Usage:
-    """Peak resident memory, which counts mapped files too, and CPU time of named processes and their children."""
+    """CPU time and peak resident memory, mapped files included, of named processes and their children."""
 
     def __init__(self, heads: Callable[[], dict[str, int]]) -> None:
         self._heads = heads

@@ -47,9 +47,7 @@ def generated(count: int, seed: int = 0) -> Iterator[Row]:
         half = len(model["abstract"]) // 2
         row = model | {
             "title": " ".join(_passage(choose.choice(texts), 30, choose) for _ in range(3)).capitalize(),
-            "abstract": half
-            and " ".join(_passage(choose.choice(texts), half, choose) for _ in range(2))
-            or "",
+            "abstract": " ".join(_passage(choose.choice(texts), half, choose) for _ in range(2) if half),
             "authors": "; ".join(f"{name}, {name[-1].upper()}." for name in choose.sample(names, 4)),
             "volume": str(choose.randrange(1, 400)),
             "pages": f"{page}-{page + choose.randrange(1, 15)}",

@@ -94,7 +94,7 @@ class Trial:
             )
         helped = self.value("SELECT count(*) FROM jobs_job WHERE result ->> 'helped' = 'true'")
         show("parts scored by the second worker", helped)
-        show("the same scores with one worker as with two", np.array_equal(*rankings))
+        show("the same scores with one worker as with two", np.array_equal(rankings[0], rankings[1]))
         command = [self.site.python, "-m", "benchmarks.performance.parts", str(self.review)]
         environment = self.site.services["quick"]["environment"] | self.site.environment
         environment["DJANGO_SETTINGS_MODULE"] = "citesift.settings"

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,11 @@ def rank_together(run: Run, learner: Learner, labels: Labels) -> Ranking:
     folder = _folder(review, task)
     shutil.rmtree(folder.parent, ignore_errors=True)
     save_arrays(folder / "labels", {"rows": labels.rows, "included": labels.included})
-    about = {"review_id": review.id, "citations_revision": review.citations_revision, "task": task}
+    about: dict[str, Any] = {
+        "review_id": review.id,
+        "citations_revision": review.citations_revision,
+        "task": task,
+    }
     with run.publishing():
         jobs = [run.spawn("score", part=part, **about) for part in range(len(_parts(corpus)))]
     return learner.rank(labels, score=partial(_gather, run, jobs, folder, corpus))

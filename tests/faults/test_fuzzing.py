@@ -1,4 +1,4 @@
-"""Random searches and archives: a result or a refusal, never a crash. The readers' turn is in test_damage.py."""
+"""Random searches and archives: a result or a refusal, never a crash. test_damage.py fuzzes the readers."""
 
 import json
 import random
