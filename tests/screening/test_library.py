@@ -1,5 +1,6 @@
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from reviews.errors import Refused
 from screening import bulk, decisions, library, progress
@@ -67,7 +68,7 @@ def test_search_is_blind_to_case_and_accents_and_knows_its_operators(shelf):
 )
 def test_a_broken_search_names_its_fault(owner, query):
     reply = browser_of(owner).get(reverse("library", args=[owner.review_id]), {"q": query})
-    assert reply.context["form"].errors["q"][0] in reply.text
+    assert escape(reply.context["form"].errors["q"][0]) in reply.text
 
 
 def test_each_filter(shelf, owner, teammate):
