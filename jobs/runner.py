@@ -21,6 +21,7 @@ from jobs.registry import KINDS
 logger = logging.getLogger(__name__)
 
 PROGRESS_EVERY_SECONDS = 0.5
+SQLITE_LONGEST_POLL_SECONDS = 0.1
 
 
 class JobError(Exception):
@@ -40,7 +41,7 @@ class Run:
 
     def __init__(self, job: Job) -> None:
         self.job = job
-        self._reported = 0.0
+        self._reported = self._others_write_until = 0.0
 
     def report(self, share: float, message: str) -> None:
         if time.monotonic() - self._reported > PROGRESS_EVERY_SECONDS:
@@ -55,9 +56,15 @@ class Run:
     @contextmanager
     def publishing(self) -> Iterator[None]:
         """A transaction that only the holder of the lease can enter, and during which it cannot lose it."""
+        time.sleep(max(0, self._others_write_until - time.monotonic()))
         with transaction.atomic():
             self.renew()
+            locked = time.monotonic()
             yield
+        if connection.vendor == "sqlite":
+            # Its writers poll for the one lock, so transactions back to back would keep every reviewer out.
+            now = time.monotonic()
+            self._others_write_until = now + min(now - locked, SQLITE_LONGEST_POLL_SECONDS)
 
     def spawn(self, kind: str, *, key: str = "", **args: Any) -> Job:
         return queue.enqueue(kind, self.job.scope, key=key, parent=self.job, **args)

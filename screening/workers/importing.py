@@ -10,6 +10,8 @@ from reviews.models import Import
 from screening import shards
 from screening.models import Shard
 
+ABSTRACTS_AT_ONCE = 50
+
 
 def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
     """Done only once the new citations are ranked, so that the first one served is a good one."""
@@ -20,7 +22,7 @@ def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
         staging.stage(run, source)
     # Found before the review is locked, since its reviewers wait for as long as that lasts.
     own, earlier = _offered_a_fuller_abstract(source)
-    for ids in batched(own):
+    for ids in batched(own, ABSTRACTS_AT_ONCE):
         with run.publishing():
             show_fullest_abstracts(ids)
     new_shards = shards.plan_shards(source)
