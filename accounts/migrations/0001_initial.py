@@ -2,12 +2,14 @@ import django.contrib.auth.models
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
-def create_throttle_table(apps, schema_editor):
+def create_throttle_table(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     call_command(
         "createcachetable", "accounts_throttle", database=schema_editor.connection.alias, verbosity=0
     )
