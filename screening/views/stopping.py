@@ -9,6 +9,7 @@ from reviews.views.base import back, member_view, page, posted, to, valid
 from screening import controls, library, samples, stopping, team
 from screening.forms.settings import AuditForm, AuditPlanForm, BatchForm, HoldOutForm, RuleForm, StopForm
 from screening.models import Route, Sample, Status
+from screening.title_only import title_only_recall
 from screening.views.dashboard import recall_context
 from screening.views.settings import saved
 
@@ -41,6 +42,7 @@ def stopping_page(request: HttpRequest, member: Member) -> HttpResponse:
         audits=[
             samples.audit_result(audit) for audit in review.samples.filter(route=Route.AUDIT).order_by("id")
         ],
+        title_only=title_only_recall(review),
         probe_form=BatchForm(auto_id="probes_%s"),
     )
 

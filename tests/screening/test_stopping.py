@@ -119,6 +119,14 @@ def test_a_batch_of_probes_is_served_with_its_probabilities_and_charted(large, o
     assert "Precision by depth" in text_of(owner, "dashboard")
 
 
+def test_citations_without_an_abstract_get_a_recall_of_their_own(owner):
+    upload(owner, [{**row, "abstract": row["abstract"] if n % 2 else ""} for n, row in enumerate(rows(20))])
+    decisions.vote(owner, owner.review.citations.get(doi="10.1000/test.0"), "include")
+    decisions.vote(owner, owner.review.citations.get(doi="10.1000/test.5"), "include")
+    text = text_of(owner, "stopping")
+    assert "1 of 10 are read, and 1 included. For these alone the stopping test supports 10% recall." in text
+
+
 def answer_to(member, kind, *about):
     client = browser_of(member)
     client.post(reverse("ask_about" if about else "ask", args=[member.review_id, *about, kind]))
