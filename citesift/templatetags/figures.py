@@ -22,6 +22,12 @@ def percent_up(share: float) -> str:
 
 
 @register.filter
+def roughly(count: int) -> int:
+    """To two significant digits."""
+    return round(count, 2 - len(str(count)))
+
+
+@register.filter
 def duration(seconds: float) -> str:
     if seconds < 90:
         return f"{seconds:.0f} s"
