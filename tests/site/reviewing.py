@@ -34,7 +34,9 @@ def screened(api, review):
 
 
 def wait_for_a_ranking_with(api, review, labels):
-    wait_for(lambda: call(api, "GET", f"/reviews/{review}/next")["labels_used"] >= labels, f"{labels} labels")
+    # Not by asking for the next citation, which would then be held under the older ranking.
+    wait_for(lambda: call(api, "GET", f"/reviews/{review}/progress")["up_to_date"], "a new ranking")
+    assert call(api, "GET", f"/reviews/{review}/next")["labels_used"] == labels
 
 
 def refuses_a_large_body_unsent(site):
