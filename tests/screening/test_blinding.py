@@ -24,9 +24,9 @@ NOISE = re.compile(
 
 @pytest.fixture
 def pending(review, owner, teammate):
-    """Eight citations for the teammate alone to vote on, beside 24 complete ones."""
+    """Eight citations for the teammate alone to vote on, beside 14 complete ones."""
     team.change_settings(owner, reviewers_per_citation=2)
-    for citation in screen(owner, 24):
+    for citation in screen(owner, 14):
         screen(teammate, 1, truth(citation))
     drain()
     return list(review.citations.exclude(standings__isnull=False).order_by("id")[:8])

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.db.models import F
 from django.utils import timezone
 
 from jobs.models import Job
@@ -78,9 +79,11 @@ def test_a_decision_row_cannot_be_changed(review, owner):
         Decision.objects.get().save()
 
 
-def test_screening_goes_on_while_no_worker_runs(owner):
-    upload(owner, rows(230))
-    assert len(set(screen(owner, 230))) == 230
+def test_screening_goes_on_past_the_head_of_the_queue_while_no_worker_runs(owner, monkeypatch):
+    monkeypatch.setattr("screening.workers.retraining.HEAD_SIZE", 10)
+    upload(owner, rows(15))
+    assert owner.review.queue.count() == 10
+    assert len(set(screen(owner, 15))) == 15
     assert queue.next_citation(owner) is None
 
 
@@ -98,12 +101,12 @@ def test_a_fast_reviewer_is_not_held_up_by_a_slow_one(review, owner, teammate):
 
 
 def test_a_stated_share_gets_a_second_vote(owner, teammate):
-    upload(owner, rows(120))
-    team.change_settings(owner, second_vote_percent=50)
-    screen(owner, 120)
-    awaiting = progress.count(owner.review).awaiting
-    assert 30 < awaiting < 90
-    screen(teammate, awaiting)
+    upload(owner, rows(20))
+    owner.review.citations.update(lot=F("year") * 5)  # evenly over the hundred
+    team.change_settings(owner, second_vote_percent=25)
+    screen(owner, 20)
+    assert progress.count(owner.review).awaiting == 5
+    screen(teammate, 5)
     assert queue.next_citation(teammate) is None
 
 

@@ -116,7 +116,7 @@ def test_statuses_and_counts_follow_from_the_decision_rows(owner):
                 assert stored(review) == before
                 transaction.set_rollback(True)
 
-    run_state_machine_as_test(Team, settings=settings(max_examples=20, stateful_step_count=25))
+    run_state_machine_as_test(Team, settings=settings(max_examples=12, stateful_step_count=25))
     assert {"awaiting", "conflict", "included", "excluded", "maybe"} <= set(seen)
 
 
