@@ -13,7 +13,7 @@ from models_ml.ctrl.adaptation import Trainer
 from models_ml.metrics import loss, wss95
 from models_ml.rankers import make_ranker
 
-REVIEWS = 8  # the smallest, since each needs views of its own
+REVIEWS = 4  # the smallest, since each needs views of its own
 HYBRID_WITH_CTRL = "hybrid with ctrl vectors"
 
 
