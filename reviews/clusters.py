@@ -7,13 +7,8 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from reviews.batches import batched
-from reviews.models import Citation, CitationQuerySet, Import
+from reviews.models import Citation, Import
 from reviews.records import save_text
-
-
-def records_of(citation: Citation) -> CitationQuerySet:
-    """The citation and the records merged into it."""
-    return Citation.objects.imported().filter(Q(id=citation.id) | Q(duplicate_of=citation)).order_by("id")
 
 
 def join(kept_id: int, other_id: int) -> None:
