@@ -18,7 +18,5 @@ class FileCommand(BaseCommand):
             # The reader (such as `head`) has had enough; keep the interpreter's last flush quiet too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return None
-        except Exception as error:
-            if not isinstance(error, (OSError, *self.expected_errors)):
-                raise
+        except (OSError, *self.expected_errors) as error:  # type: ignore[misc]
             raise CommandError(str(error)) from error
