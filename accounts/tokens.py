@@ -3,7 +3,10 @@
 import hashlib
 import secrets
 
+from django.db.models import QuerySet
+
 from accounts.models import Token, User
+from citesift.prepared import prepared
 
 
 def create_token(user: User, name: str) -> str:
@@ -14,7 +17,12 @@ def create_token(user: User, name: str) -> str:
 
 
 def user_for_token(token: str) -> User | None:
-    return User.objects.filter(tokens__digest=digest(token), is_active=True).first()
+    return _holder.first(digest(token))
+
+
+@prepared
+def _holder(digest: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=digest, is_active=True)
 
 
 def digest(secret: str) -> str:

@@ -5,9 +5,10 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from citesift.prepared import prepared
 from jobs.models import UNFINISHED, Job, Lane, State
 from jobs.registry import KINDS
 from jobs.waking import wake
@@ -41,8 +42,18 @@ def key_of(kind: str, scope: str) -> str:
 
 def latest(kind: str, scope: str) -> Job | None:
     """The run that `request` started or, where none is under way, the last one."""
-    jobs = Job.objects.filter(key=key_of(kind, scope))
-    return jobs.filter(state__in=UNFINISHED).order_by("id").first() or jobs.order_by("id").last()
+    key = key_of(kind, scope)
+    return _first_unfinished.first(key) or _last.first(key)
+
+
+@prepared
+def _first_unfinished(key: str) -> QuerySet[Job]:
+    return Job.objects.filter(key=key, state__in=UNFINISHED).order_by("id")[:1]
+
+
+@prepared
+def _last(key: str) -> QuerySet[Job]:
+    return Job.objects.filter(key=key).order_by("-id")[:1]
 
 
 def is_stalled(job: Job) -> bool:

@@ -7,6 +7,7 @@ from django.db.models import Model, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from citesift.prepared import prepared
 from jobs.models import Job
 from reviews.models import Citation, Member, Role
 
@@ -21,9 +22,21 @@ def memberships(user: Any, *, deleted: bool = False) -> QuerySet[Member]:
 
 
 def access_review(user: Any, review_id: int, need: Role = Role.VIEWER, *, deleted: bool = False) -> Member:
-    member = get_object_or_404(memberships(user, deleted=deleted), review__id=review_id)
+    member = (_deleted_membership if deleted else _membership).first(user.id, review_id)
+    if member is None:
+        raise Http404
     require(member, need)
     return member
+
+
+@prepared
+def _membership(user_id: int, review_id: int) -> QuerySet[Member]:
+    return memberships(user_id).filter(review=review_id)
+
+
+@prepared
+def _deleted_membership(user_id: int, review_id: int) -> QuerySet[Member]:
+    return memberships(user_id, deleted=True).filter(review=review_id)
 
 
 def has_role(member: Member, need: Role) -> bool:
@@ -47,9 +60,16 @@ def access_member(member: Member, member_id: int) -> Member:
 
 def access_citation(member: Member, citation_id: int) -> Citation:
     """A citation of the pool. The id of a merged record leads to the citation that stands for it."""
-    pool = Citation.objects.pool().filter(review=member.review_id)
-    found = pool.filter(id=citation_id).first()
-    return found or get_object_or_404(pool, id=access(member, Citation, citation_id).pool_id)
+    found = _in_pool.first(member.review_id, citation_id)
+    found = found or _in_pool.first(member.review_id, access(member, Citation, citation_id).pool_id)
+    if found is None:
+        raise Http404
+    return found
+
+
+@prepared
+def _in_pool(review_id: int, citation_id: int) -> QuerySet[Citation]:
+    return Citation.objects.pool().filter(review=review_id, id=citation_id)
 
 
 def access_record(member: Member, citation_id: int) -> Citation:

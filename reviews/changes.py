@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from citesift.prepared import prepared
 from jobs import queue
 from reviews.models import Event, Member, Review
 
@@ -14,9 +16,17 @@ from reviews.models import Event, Member, Review
 def locked(review: Review) -> Iterator[Review]:
     """A transaction in which nobody else changes this review, which is read afresh."""
     with transaction.atomic():
-        # No key is locked, so an import can go on adding rows that point to the review.
-        review.refresh_from_db(from_queryset=Review.objects.select_for_update(no_key=True))
+        fresh = _lock.first(review.id)
+        if fresh is None:
+            raise Review.DoesNotExist
+        vars(review).update(fresh)
         yield review
+
+
+@prepared
+def _lock(review_id: int) -> QuerySet[Review, Any]:
+    # No key is locked, so an import can go on adding rows that point to the review.
+    return Review.objects.select_for_update(no_key=True).filter(id=review_id).values()
 
 
 def log(member: Member, action: str, summary: str, /, **detail: Any) -> None:

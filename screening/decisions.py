@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from citesift.prepared import prepared
 from reviews.changes import locked, mark_changed
 from reviews.errors import Refused
 from reviews.models import Citation, Member, Reason
@@ -28,7 +29,7 @@ def vote(
     with locked(member.review):
         if repeated := _repeated(member, request_id, verdict, citation):
             return repeated
-        citation.refresh_from_db(fields=["duplicate_of"])
+        citation.duplicate_of_id = _merged_into.first(citation.id)
         is_change = own_vote(member, citation.pool_id, stage) is not None
         serving = None if is_change else _serving(member, citation.pool_id, stage)
         origin = Origin.SERVED if serving else Origin.HAND
@@ -62,7 +63,7 @@ def resolve(
     with locked(member.review):
         if repeated := _repeated(member, request_id, verdict, citation):
             return repeated
-        citation.refresh_from_db(fields=["duplicate_of"])
+        citation.duplicate_of_id = _merged_into.first(citation.id)
         if refusal := why_not_resolve(member, citation.pool_id, stage):
             raise Refused(refusal)
         if verdict == Verdict.MAYBE:
@@ -124,8 +125,20 @@ def undo(member: Member, request_id: str = "", *, stage: str = Stage.ABSTRACT) -
 
 
 def own_vote(member: Member, citation_id: int, stage: str) -> Vote | None:
-    own = member.votes.filter(standing__citation=citation_id, standing__stage=stage, final=False)
-    return own.select_related("decision").order_by("decision").last()
+    return _own_vote.first(member.id, citation_id, stage)
+
+
+@prepared
+def _own_vote(member_id: int, citation_id: int, stage: str) -> QuerySet[Vote]:
+    own = Vote.objects.filter(
+        member=member_id, standing__citation=citation_id, standing__stage=stage, final=False
+    )
+    return own.select_related("decision").order_by("-decision")
+
+
+@prepared
+def _merged_into(citation_id: int) -> QuerySet[Citation, int | None]:
+    return Citation.objects.filter(id=citation_id).values_list("duplicate_of", flat=True)
 
 
 def _repeated(
@@ -133,25 +146,27 @@ def _repeated(
 ) -> Decision | None:
     if not request_id:
         return None
-    # The second condition lets the database use the index, which leaves out empty ids.
-    row = member.decisions.filter(Q(request_id=request_id) & ~Q(request_id="")).first()
+    row = _with_request_id.first(member.id, request_id)
     if row and (row.verdict != verdict or (citation and row.citation.pool_id != citation.pool_id)):
         raise Refused("Not saved: that request id belongs to another decision. Reload the page.")
     return row
 
 
+@prepared
+def _with_request_id(member_id: int, request_id: str) -> QuerySet[Decision]:
+    # The first condition lets the database use the index, which leaves out empty ids.
+    return Decision.objects.filter(~Q(request_id=""), member=member_id, request_id=request_id)
+
+
 def _serving(member: Member, citation_id: int, stage: str) -> Serving | None:
     """The lease may have expired; the citation was drawn for this member all the same."""
-    record_ids = [
-        citation_id,
-        *Citation.objects.filter(duplicate_of=citation_id).values_list("id", flat=True),
-    ]
-    servings = Serving.objects.filter(citation__in=record_ids, stage=stage)
-    return max(
-        (serving for serving in servings if serving.member_id == member.id),
-        key=lambda s: s.place,
-        default=None,
-    )
+    servings = _servings(standings.record_ids([citation_id]), stage)
+    return next((serving for serving in servings if serving.member_id == member.id), None)
+
+
+@prepared
+def _servings(record_ids: list[int], stage: str) -> QuerySet[Serving]:
+    return Serving.objects.filter(citation__in=record_ids, stage=stage).order_by("-place")
 
 
 def _decide(

@@ -7,6 +7,7 @@ from django.db.models import Avg
 from jobs import queue
 from jobs.models import Job, State
 from reviews.models import Review
+from screening.progress import latest_ranking
 from screening.shards import encoder_of
 
 SLOW_WORK = {
@@ -36,7 +37,7 @@ def ranking_trouble(review: Review) -> Notice | None:
 
 
 def all_notices(review: Review) -> list[Notice]:
-    found, ranking = [ranking_trouble(review)], review.rankings.order_by("id").last()
+    found, ranking = [ranking_trouble(review)], latest_ranking(review)
     if encoder_of(review):
         by = (
             "with vectors for the top of the ranking"

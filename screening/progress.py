@@ -3,10 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
+from citesift.prepared import prepared
 from reviews.models import Review, StoppingRule
-from screening.models import RecallReport, Stage, Status
+from screening.models import Ranking, RecallReport, Stage, Standing, Status
 from screening.standings import assessable, standings
 
 
@@ -36,7 +37,8 @@ class Counts:
 
 
 def count(review: Review, stage: str = Stage.ABSTRACT) -> Counts:
-    by_status = Counter(dict(standings(review, stage).values_list("status").annotate(Count("id"))))
+    rows = _abstracts_by_status(review.id) if stage == Stage.ABSTRACT else _by_status(review, stage)
+    by_status = Counter(dict(rows))
     return Counts(
         citations=review.citation_count if stage == Stage.ABSTRACT else assessable(review).count(),
         included=by_status[Status.INCLUDED],
@@ -48,9 +50,30 @@ def count(review: Review, stage: str = Stage.ABSTRACT) -> Counts:
     )
 
 
+def _by_status(review: Review, stage: str = Stage.ABSTRACT) -> QuerySet[Standing, tuple[str, int]]:
+    return standings(review, stage).values_list("status").annotate(count=Count("*"))
+
+
+_abstracts_by_status = prepared(_by_status)
+
+
+def latest_ranking(review: Review) -> Ranking | None:
+    return _last_ranking.first(review.id)
+
+
+@prepared
+def _last_ranking(review_id: int) -> QuerySet[Ranking]:
+    return Ranking.objects.filter(review=review_id).order_by("-id")[:1]
+
+
+@prepared
+def _last_report(review_id: int) -> QuerySet[RecallReport]:
+    return RecallReport.objects.filter(review=review_id).order_by("-id")[:1]
+
+
 def latest_report(review: Review) -> RecallReport | None:
     """None until there is one for today's pool and target. It may be a few decisions behind."""
-    report = review.recall_reports.order_by("id").last()
+    report = _last_report.first(review.id)
     if report and (report.pool_version, report.target) == (review.pool_version, review.recall_target):
         return report
     return None

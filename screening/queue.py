@@ -1,23 +1,24 @@
 """Which citation a reviewer gets next. It reads only the head of the ranking, and never waits for a model."""
 
-from dataclasses import asdict, dataclass
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from django.db import connection
-from django.db.models import Count, Exists, F, IntegerField, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from citesift.prepared import prepared
 from reviews.changes import locked
 from reviews.models import Citation, Import, Member, Review, draw_lot
-from screening.models import Lease, Route, SampleItem, Serving, Shelf, Stage, Standing, Status, Vote
+from screening.models import Lease, Route, Sample, SampleItem, Serving, Shelf, Stage, Standing, Status, Vote
+from screening.progress import latest_ranking
 from screening.standings import assessable, open_sample_items, standing_of, standings, votes_needed
 
 LEASE_TIME = {Stage.ABSTRACT: timedelta(minutes=15), Stage.FULL_TEXT: timedelta(hours=2)}
 
 # The first of the head that is still in the pool, unread and free, as the fields of a `Draw`. Written out,
-# since the ORM takes longer to build it than the database to run it, and with subqueries that no planner
-# can turn into a pass over the review.
+# with subqueries that no planner can turn into a pass over the review.
 _FIRST_FREE = f"""
 SELECT entry.citation_id, entry.route, ranking.pool_version, entry.shelf, ranking.id, entry.depth,
        entry.probability
@@ -48,14 +49,11 @@ class Draw:
 def next_citation(member: Member, stage: str = Stage.ABSTRACT, shelf: str = Shelf.ALL) -> Citation | None:
     """The citation that the member holds, or else a new one. `shelf` counts where the lists are separate."""
     with locked(member.review) as review:
-        own_or_expired = Q(member=member) | Q(expires__lte=timezone.now())
-        leases = list(Lease.objects.filter(own_or_expired, member__review=review, stage=stage))
+        leases = _own_or_expired(member.id, review.id, stage, timezone.now())
         if leases:
             Lease.objects.filter(id__in=[lease.id for lease in leases]).delete()
-        held, shelves = (
-            next((each for each in leases if each.member_id == member.id), None),
-            _shelves(review, shelf),
-        )
+        held = next((each for each in leases if each.member_id == member.id), None)
+        shelves = _shelves(review, shelf)
         if held and _still_wanted(held, member, shelves[0] if shelf != Shelf.ALL else None):
             citation_id, serving = held.citation_id, held.serving
         else:
@@ -64,7 +62,19 @@ def next_citation(member: Member, stage: str = Stage.ABSTRACT, shelf: str = Shel
                 return None
             citation_id, serving = draw.citation_id, _record(member, stage, draw)
         _lease(member, citation_id, serving)
-    return Citation.objects.defer("search_text").get(id=citation_id)
+    return _citation.first(citation_id)
+
+
+@prepared
+def _own_or_expired(member_id: int, review_id: int, stage: str, now: datetime) -> QuerySet[Lease]:
+    return Lease.objects.filter(
+        Q(member=member_id) | Q(expires__lte=now), member__review=review_id, stage=stage
+    )
+
+
+@prepared
+def _citation(citation_id: int) -> QuerySet[Citation]:
+    return Citation.objects.defer("search_text").filter(id=citation_id)
 
 
 def random_citation(member: Member) -> None:
@@ -88,11 +98,16 @@ def _lease(member: Member, citation_id: int, serving: Serving) -> None:
 
 def labels_used(member: Member) -> int:
     """How many labels the ranking had seen that chose the member's citation, or else the latest ranking."""
-    leases = Lease.objects.filter(member=member, stage=Stage.ABSTRACT)
-    used = leases.values_list("serving__ranking__labels_used", flat=True).first()
-    if used is None:
-        used = member.review.rankings.order_by("id").values_list("labels_used", flat=True).last()
+    used = _labels_of_lease.first(member.id)
+    if used is None and (ranking := latest_ranking(member.review)):
+        return ranking.labels_used
     return used or 0
+
+
+@prepared
+def _labels_of_lease(member_id: int) -> QuerySet[Lease, int | None]:
+    leases = Lease.objects.filter(member=member_id, stage=Stage.ABSTRACT)
+    return leases.values_list("serving__ranking__labels_used", flat=True)
 
 
 def _shelves(review: Review, wanted: str) -> list[Shelf]:
@@ -118,16 +133,18 @@ def _still_wanted(lease: Lease, member: Member, shelf: Shelf | None) -> bool:
 
 
 def _record(member: Member, stage: str, draw: Draw) -> Serving:
-    last = member.review.servings.order_by("place").values_list("place", flat=True).last()
-    return Serving.objects.create(
-        review=member.review, member=member, stage=stage, place=(last or 0) + 1, **asdict(draw)
-    )
+    place = (_last_place.first(member.review_id) or 0) + 1
+    return Serving.objects.create(review=member.review, member=member, stage=stage, place=place, **vars(draw))
+
+
+@prepared
+def _last_place(review_id: int) -> QuerySet[Serving, int]:
+    return Serving.objects.filter(review=review_id).order_by("-place").values_list("place", flat=True)[:1]
 
 
 def _draw(member: Member, shelves: list[Shelf]) -> Draw | None:
     review = member.review
-    # Most reviews have no sample, and building a query for one takes longer than running it.
-    sampling = review.samples.filter(closed=None).exists()
+    sampling = _an_open_sample(review.id)
     draw = _from_pilot(member) if sampling else None
     draw = draw or _second_vote(member, Stage.ABSTRACT) or (_from_samples(review) if sampling else None)
     if draw or review.stopped:
@@ -136,6 +153,18 @@ def _draw(member: Member, shelves: list[Shelf]) -> Draw | None:
         if draw := _from_ranking(review, shelf) or _at_random(review, shelf):
             return draw
     return _held_by_another(member, Stage.ABSTRACT)
+
+
+# Most reviews have neither, and these two spare them the larger queries.
+@prepared
+def _an_open_sample(review_id: int) -> QuerySet[Sample, int]:
+    return Sample.objects.filter(review=review_id, closed=None).values_list("id", flat=True)[:1]
+
+
+@prepared
+def _an_awaiting(review_id: int, stage: str) -> QuerySet[Standing, int]:
+    awaiting = Standing.objects.filter(review=review_id, stage=stage, status=Status.AWAITING)
+    return awaiting.values_list("id", flat=True)[:1]
 
 
 def _draw_full_text(member: Member) -> Draw | None:
@@ -167,18 +196,26 @@ def _from_pilot(member: Member) -> Draw | None:
 
 def _second_vote(member: Member, stage: str) -> Draw | None:
     """First in, first out, whatever the vote."""
-    if not Standing.objects.filter(review=member.review_id, stage=stage, status=Status.AWAITING).exists():
+    if not _an_awaiting(member.review_id, stage):
         return None
+    if stage == Stage.ABSTRACT:
+        citation_id = _first_awaiting_abstract.first(member.review_id, member.id)
+    else:
+        citation_id = _first_awaiting(member.review, member.id, stage).first()
+    return Draw(citation_id, Route.SECOND_VOTE, member.review.pool_version) if citation_id else None
+
+
+def _first_awaiting(review: Review, member_id: int, stage: str = Stage.ABSTRACT) -> QuerySet[Standing, int]:
     leases = Lease.objects.filter(citation=OuterRef("citation"), stage=stage).values("citation")
     held = Coalesce(
         Subquery(leases.annotate(count=Count("id")).values("count")), 0, output_field=IntegerField()
     )
-    voted = Vote.objects.filter(standing=OuterRef("pk"), member=member)
-    waiting = standings(member.review, stage).filter(
-        ~Exists(voted), status=Status.AWAITING, votes_missing__gt=held
-    )
-    citation_id = waiting.order_by("first_decided").values_list("citation", flat=True).first()
-    return Draw(citation_id, Route.SECOND_VOTE, member.review.pool_version) if citation_id else None
+    voted = Vote.objects.filter(standing=OuterRef("pk"), member=member_id)
+    waiting = standings(review, stage).filter(~Exists(voted), status=Status.AWAITING, votes_missing__gt=held)
+    return waiting.order_by("first_decided").values_list("citation", flat=True)[:1]
+
+
+_first_awaiting_abstract = prepared(_first_awaiting)
 
 
 def _from_samples(review: Review) -> Draw | None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from django.db.models import Exists, Subquery
+from django.db.models import Exists, QuerySet, Subquery
 from django.utils import timezone
 
+from citesift.prepared import prepared
 from models_ml.files import DamagedFile, load_arrays
 from models_ml.probes import draw_probes
 from models_ml.recall.audit import AuditBound, AuditPlan, audit_bound, error_share, plan_audit
@@ -32,7 +33,12 @@ def start_pilot(owner: Member, size: int) -> Sample:
 
 
 def open_pilot(review: Review) -> Sample | None:
-    return review.samples.filter(route=Route.PILOT, closed=None).first()
+    return _open_pilot.first(review.id)
+
+
+@prepared
+def _open_pilot(review_id: int) -> QuerySet[Sample]:
+    return Sample.objects.filter(review=review_id, route=Route.PILOT, closed=None)
 
 
 def next_audit_alpha(review: Review) -> float:
@@ -157,7 +163,7 @@ def end_sample(owner: Member, sample: Sample) -> None:
 
 def close_finished_pilot(review: Review) -> None:
     """A finished pilot must not reopen when someone joins. Call it under the lock."""
-    for pilot in review.samples.filter(route=Route.PILOT, closed=None):
+    if pilot := open_pilot(review):
         complete = standings.standing_of("citation").exclude(status=Status.AWAITING)
         if not pilot.items.filter(~Exists(complete)).exists():
             review.samples.filter(id=pilot.id).update(closed=timezone.now())

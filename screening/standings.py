@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from citesift.prepared import prepared
 from reviews.batches import batched
 from reviews.models import Citation, CitationQuerySet, Review, Role
 from screening.consensus import Consensus, derive
@@ -17,16 +18,12 @@ def votes_needed(review: Review, lot: int) -> int:
 
 def refresh(review: Review, citation_ids: Iterable[int], stages: Iterable[str] = Stage.values) -> None:
     """Derive these citations afresh. One that is no longer in the pool loses its standing."""
-    stages = list(stages)
+    stages = list(map(str, stages))
     for ids in batched(citation_ids):
-        Standing.objects.filter(citation_id__in=ids, stage__in=stages).delete()
-        lots = dict(Citation.objects.pool().filter(id__in=ids).values_list("id", "lot"))
-        piloted = set(
-            open_sample_items(review, Route.PILOT).filter(citation__in=ids).values_list("citation", flat=True)
-        )
-        # Names from an archive count too, or moving a review would end its pilot.
-        expected = review.members.filter(removed=None).exclude(role=Role.VIEWER)
-        screeners = set(expected.values_list("id", flat=True)) if piloted else set()
+        if earlier := _standing_ids(ids, stages):
+            Standing.objects.filter(id__in=earlier).delete()
+        lots, piloted = dict(_lots(ids)), set(_piloted(review.id, ids))
+        screeners = _expected_in_pilot(review) if piloted else set()
         results = []
         for (citation_id, stage), rows in _rows_by_citation(list(lots), stages).items():
             required = screeners if citation_id in piloted and stage == Stage.ABSTRACT else set()
@@ -48,18 +45,51 @@ def refresh_all(review: Review) -> None:
     refresh(review, sorted({merged_into or citation_id for citation_id, merged_into in decided}))
 
 
-def _rows_by_citation(ids: list[int], stages: list[str]) -> dict[tuple[int, str], list[Decision]]:
-    record_ids = ids + list(Citation.objects.filter(duplicate_of__in=ids).values_list("id", flat=True))
-    rows = Decision.objects.filter(citation__in=record_ids, stage__in=stages).select_related(
-        "citation", "serving"
+def record_ids(citation_ids: list[int]) -> list[int]:
+    """Those of the citations, and of the records that are merged into them."""
+    return citation_ids + _merged(citation_ids)
+
+
+@prepared
+def _merged(ids: list[int]) -> QuerySet[Citation, int]:
+    return Citation.objects.filter(duplicate_of__in=ids).values_list("id", flat=True)
+
+
+@prepared
+def _standing_ids(ids: list[int], stages: list[str]) -> QuerySet[Standing, int]:
+    return Standing.objects.filter(citation__in=ids, stage__in=stages).values_list("id", flat=True)
+
+
+@prepared
+def _lots(ids: list[int]) -> QuerySet[Citation, tuple[int, int]]:
+    return Citation.objects.pool().filter(id__in=ids).values_list("id", "lot")
+
+
+@prepared
+def _piloted(review_id: int, ids: list[int]) -> QuerySet[SampleItem, int]:
+    return (
+        open_sample_items(review_id, Route.PILOT).filter(citation__in=ids).values_list("citation", flat=True)
     )
-    own_fields = [field.name for field in Decision._meta.concrete_fields]
+
+
+def _expected_in_pilot(review: Review) -> set[int]:
+    # Names from an archive count too, or moving a review would end its pilot.
+    return set(review.members.filter(removed=None).exclude(role=Role.VIEWER).values_list("id", flat=True))
+
+
+def _rows_by_citation(ids: list[int], stages: list[str]) -> dict[tuple[int, str], list[Decision]]:
     grouped = defaultdict(list)
-    for row in rows.only(
-        *own_fields, "citation__duplicate_of", "citation__merged_at", "citation__moved_at"
-    ).order_by("id"):
+    for row in _rows(record_ids(ids), stages):
         grouped[row.citation.pool_id, row.stage].append(row)
     return grouped
+
+
+@prepared
+def _rows(ids: list[int], stages: list[str]) -> QuerySet[Decision]:
+    rows = Decision.objects.filter(citation__in=ids, stage__in=stages).select_related("citation", "serving")
+    own_fields = [field.name for field in Decision._meta.concrete_fields]
+    of_merges = "citation__duplicate_of", "citation__merged_at", "citation__moved_at"
+    return rows.only(*own_fields, *of_merges).order_by("id")
 
 
 def _standing(review: Review, citation_id: int, stage: str, consensus: Consensus) -> Standing:
@@ -76,7 +106,7 @@ def _standing(review: Review, citation_id: int, stage: str, consensus: Consensus
     )
 
 
-def open_sample_items(review: Review, *routes: Route) -> QuerySet[SampleItem]:
+def open_sample_items(review: Review | int, *routes: Route) -> QuerySet[SampleItem]:
     return SampleItem.objects.filter(sample__review=review, sample__route__in=routes, sample__closed=None)
 
 

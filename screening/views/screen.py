@@ -60,7 +60,7 @@ def status_line(request: HttpRequest, member: Member, stage: str) -> HttpRespons
         member,
         "screening/status_line.html",
         counts=progress.count(review, stage),
-        ranking=review.rankings.order_by("id").last() if stage == Stage.ABSTRACT else None,
+        ranking=progress.latest_ranking(review) if stage == Stage.ABSTRACT else None,
         rule_met=report
         and report.unread
         and not review.stopped

@@ -43,7 +43,7 @@ def ranking_settings(request: HttpRequest, member: Member) -> HttpResponse:
         "screening/ranking_settings.html",
         form=form,
         # Until then, what the ranking rests on would tell of pending votes.
-        ranking=review.rankings.order_by("id").last() if counts.included and counts.excluded else None,
+        ranking=progress.latest_ranking(review) if counts.included and counts.excluded else None,
         notices=notices.all_notices(review),
         upload_form=UploadForm(),
     )
