@@ -43,7 +43,7 @@ class WordBlock:
         self.field = field
         holders = np.zeros(COLUMNS, dtype=np.int64)
         for shard in corpus.shards:
-            np.add.at(holders, shard.words.fields[field].indices, 1)
+            shard.words.fields[field].add_holders(holders)
         self.idf = (1 + np.log((1 + len(corpus)) / (1 + holders))).astype(np.float32)
         if not with_pairs:
             self.idf[WORD_COLUMNS:] = 0
@@ -51,7 +51,7 @@ class WordBlock:
         self._scales: WeakKeyDictionary[Shard, np.ndarray] = WeakKeyDictionary()
 
     def rows(self, shard: Shard, places: np.ndarray) -> csr_array:
-        rows = shard.words.fields[self.field][places]
+        rows = shard.words.fields[self.field].rows(places)
         rows.data *= self.idf[rows.indices] * np.repeat(self._scale(shard)[places], np.diff(rows.indptr))
         rows.eliminate_zeros()
         return rows
@@ -62,8 +62,7 @@ class WordBlock:
 
     def _scale(self, shard: Shard) -> np.ndarray:
         if shard not in self._scales:
-            counts = shard.words.fields[self.field]
-            squares = csr_array((counts.data**2, counts.indices, counts.indptr), shape=counts.shape)
+            squares = shard.words.fields[self.field].squared()
             self._scales[shard] = _inverse(np.sqrt(squares @ self._idf_squared))
         return self._scales[shard]
 

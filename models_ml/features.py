@@ -9,30 +9,30 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from models_ml.counts import Counts
 from models_ml.documents import Document
 from models_ml.files import DamagedFile, load_arrays, save_arrays
 from models_ml.tokens import split_words
 
-FEATURE_VERSION = 1
+FEATURE_VERSION = 2
 
 WORD_COLUMNS = 2**18  # single words come first, and pairs fill the rest
 COLUMNS = 2**20
 TEXT_FIELDS = ("title", "brief", "text")  # the title; with keywords; with keywords and abstract
 FIELDS = (*TEXT_FIELDS, "authors", "year")
 YEAR_SPAN = 8
-PARTS = ("data", "indices", "indptr")
 
 
 @dataclass(frozen=True, eq=False)
 class WordCounts:
-    fields: dict[str, csr_array]
+    fields: dict[str, Counts]
     has_abstract: np.ndarray
 
     def __len__(self) -> int:
         return len(self.has_abstract)
 
     def save(self, path: Path) -> None:
-        arrays = {f"{name}.{part}": getattr(self.fields[name], part) for name in FIELDS for part in PARTS}
+        arrays = {key: array for name in FIELDS for key, array in self.fields[name].to_arrays(name).items()}
         save_arrays(path, arrays | {"has_abstract": self.has_abstract, "version": np.array(FEATURE_VERSION)})
 
     @classmethod
@@ -42,12 +42,7 @@ class WordCounts:
             if arrays["version"] != FEATURE_VERSION:
                 raise ValueError("it comes from another version")
             shape = (len(arrays["has_abstract"]), COLUMNS)
-            fields = {
-                name: csr_array(tuple(arrays[f"{name}.{part}"] for part in PARTS), shape=shape)
-                for name in FIELDS
-            }
-            for counts in fields.values():
-                counts.check_format()  # a column out of range would crash the process later
+            fields = {name: Counts.from_arrays(arrays, name, shape) for name in FIELDS}
         except (KeyError, ValueError) as error:
             raise DamagedFile(f"{path} holds no word counts: {error}") from error
         return cls(fields, arrays["has_abstract"])
@@ -60,7 +55,7 @@ def count_words(documents: Sequence[Document]) -> WordCounts:
     text = brief + _count((document.abstract for document in documents), hashes)
     authors = _count(map(_names, documents), hashes, with_pairs=False)
     year = _count(map(_years, documents), hashes, with_pairs=False)
-    fields = dict(zip(FIELDS, map(_damp, (title, brief, text, authors, year)), strict=True))
+    fields = dict(zip(FIELDS, map(Counts.damped, (title, brief, text, authors, year)), strict=True))
     return WordCounts(fields, np.array([document.has_abstract for document in documents], dtype=bool))
 
 
@@ -110,8 +105,3 @@ def _columns(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     mixed = ((hashes[:-1] << np.uint64(32) | hashes[1:]) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
     pairs = WORD_COLUMNS + mixed % (COLUMNS - WORD_COLUMNS)
     return (hashes % WORD_COLUMNS).astype(np.int64), pairs.astype(np.int64)
-
-
-def _damp(counts: csr_array) -> csr_array:
-    """The tenth use of a word says less than the first."""
-    return csr_array((1 + np.log(counts.data), counts.indices, counts.indptr), shape=counts.shape)

@@ -67,14 +67,15 @@ def test_nearer_years_are_more_alike():
 
 
 def test_counts_come_back_from_their_file(tmp_path):
-    counts = count_words([Document("asthma trial", "we found"), Document("")])
+    counts = count_words([Document("asthma trial", "we found asthma"), Document("")])
     counts.save(tmp_path / "words")
     loaded = WordCounts.load(tmp_path / "words")
     assert list(loaded.has_abstract) == [True, False]
-    assert all((loaded.fields[name] != counts.fields[name]).nnz == 0 for name in FIELDS)
+    both = np.arange(2)
+    assert not any((loaded.fields[name].rows(both) != counts.fields[name].rows(both)).nnz for name in FIELDS)
 
 
-@pytest.mark.parametrize("change", [{"version": np.array(0)}, {"text.indices": np.array([2**30], "i4")}])
+@pytest.mark.parametrize("change", [{"version": np.array(0)}, {"text.once": np.array([2**30], "i4")}])
 def test_counts_of_another_version_or_out_of_range_are_damaged(tmp_path, change):
     path = tmp_path / "words"
     count_words([Document("asthma")]).save(path)
