@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from citations import writers
 from citations.labels import DECISION_COLUMN
-from reviews.batches import pages
+from citesift.prepared import prepared
+from reviews.batches import batched, pages
 from reviews.models import Citation, CitationQuerySet, Member, Review
 from reviews.records import to_record
 from screening import library, trail
 from screening.models import FullText, Stage, Standing, Status, Verdict, Vote
 
+PIECES_AT_ONCE = 100  # a server spends more on sending a single record than we do on making it
 COLUMNS = (
     *(DECISION_COLUMN, "status", "exclusion_reason", "votes", "reviewer_notes", "tags"),
     *("full_text_status", "full_text_reason", "full_text_votes", "study", "sources", "citesift_id"),
@@ -45,18 +48,20 @@ def _download(review: Review, subject: str, format: str, content: Iterator[bytes
     kind = writers.FORMATS[format]
     name = f"{slugify(review.title)[:60] or 'review'}-{subject}.{kind.extension}"
     headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(content, content_type=kind.content_type, headers=headers)
+    blocks = map(b"".join, batched(content, PIECES_AT_ONCE))
+    return StreamingHttpResponse(blocks, content_type=kind.content_type, headers=headers)
 
 
 def _annotated(member: Member, citations: CitationQuerySet) -> Iterator[writers.Annotated]:
     source_names = {source.id: str(source) for source in member.review.imports.all()}
     for page in pages(citations):
         also_in = defaultdict(list)
-        merged = Citation.objects.imported().filter(duplicate_of__in=[citation.id for citation in page])
-        for citation_id, source_id in merged.order_by("id").values_list("duplicate_of", "source"):
+        for citation_id, source_id in _merged_sources([citation.id for citation in page]):
             also_in[citation_id].append(source_id)
-        reports = {report.citation_id: report for report in FullText.objects.filter(citation__in=page)}
-        for entry in library.entries(member, page):
+        entries = library.entries(member, page)
+        decided = [entry.citation.id for entry in entries if entry.standings]
+        reports = {report.citation_id: report for report in FullText.objects.filter(citation__in=decided)}
+        for entry in entries:
             source_ids = [entry.citation.source_id, *also_in[entry.citation.id]]
             sources = "; ".join(dict.fromkeys(source_names[each] for each in source_ids))
             values = {
@@ -67,8 +72,14 @@ def _annotated(member: Member, citations: CitationQuerySet) -> Iterator[writers.
             yield writers.Annotated(to_record(entry.citation), values)
 
 
+@prepared
+def _merged_sources(ids: list[int]) -> QuerySet[Citation, tuple[int, int]]:
+    merged = Citation.objects.imported().filter(duplicate_of__in=ids)
+    return merged.order_by("id").values_list("duplicate_of", "source")
+
+
 def _values(entry: library.Entry) -> dict[str, str]:
-    votes = [vote for stage in Stage.values for vote in entry.votes[stage]]
+    votes = [vote for of_stage in entry.votes.values() for vote in of_stage]
     return {
         DECISION_COLUMN: str(DECISIONS.get(entry.status, "")),
         "status": entry.status.value,

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from django.db.models import F, Q
 from django.utils import timezone
 
-from reviews.batches import batched
+from reviews.batches import Row, batched, update
 from reviews.models import Citation, Import
-from reviews.records import save_text
+from reviews.records import text_row
 
 
 def join(kept_id: int, other_id: int) -> None:
@@ -36,17 +36,25 @@ def show_fullest_abstracts(citation_ids: Iterable[int]) -> list[int]:
     """Give each citation the longest abstract among its records. Returns the ids of those that changed."""
     changed = []
     for ids in batched(citation_ids):
-        offered = defaultdict(list)
-        # An import that is still hidden offers its abstracts to its own citations only.
-        visible = Q(source__state=Import.State.DONE) | Q(source=F("duplicate_of__source"))
-        merged = Citation.objects.filter(visible, duplicate_of__in=ids)
-        for citation_id, abstract, own in merged.values_list("duplicate_of", "abstract", "own_abstract"):
-            offered[citation_id].append(abstract if own is None else own)
-        for citation in Citation.objects.filter(id__in=ids, edited=False).defer("search_text"):
-            own = citation.abstract if citation.own_abstract is None else citation.own_abstract
-            fullest = max([own, *offered[citation.id]], key=len)
-            if fullest != citation.abstract:
-                citation.abstract, citation.own_abstract = fullest, None if fullest == own else own
-                save_text(citation)
-                changed.append(citation.id)
+        rows = with_fullest_abstracts(ids)
+        update(Citation, rows)
+        changed += [row["id"] for row in rows]
     return changed
+
+
+def with_fullest_abstracts(citation_ids: list[int]) -> list[Row]:
+    """The changes that this takes, for a batch of citations."""
+    offered = defaultdict(list)
+    # An import that is still hidden offers its abstracts to its own citations only.
+    visible = Q(source__state=Import.State.DONE) | Q(source=F("duplicate_of__source"))
+    merged = Citation.objects.filter(visible, duplicate_of__in=citation_ids)
+    for citation_id, abstract, own in merged.values_list("duplicate_of", "abstract", "own_abstract"):
+        offered[citation_id].append(abstract if own is None else own)
+    rows = []
+    for citation in Citation.objects.filter(id__in=citation_ids, edited=False).defer("search_text"):
+        own = citation.abstract if citation.own_abstract is None else citation.own_abstract
+        fullest = max([own, *offered[citation.id]], key=len)
+        if fullest != citation.abstract:
+            citation.abstract, citation.own_abstract = fullest, None if fullest == own else own
+            rows.append(text_row(citation))
+    return rows

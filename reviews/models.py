@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from citesift.prepared import prepared
 from jobs.models import Job
 from jobs.models import State as JobState
 
@@ -78,7 +79,7 @@ class Review(models.Model):
 
     @property
     def current_criteria(self) -> "Criteria":
-        return self.criteria.latest("version")
+        return _latest_criteria(self.id)[0]
 
     @property
     def offered_reasons(self) -> "models.QuerySet[Reason]":
@@ -138,6 +139,11 @@ class Criteria(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["review", "version"], name="one_criteria_per_version")]
+
+
+@prepared
+def _latest_criteria(review_id: int) -> models.QuerySet[Criteria]:
+    return Criteria.objects.filter(review=review_id).order_by("-version")[:1]
 
 
 class Reason(models.Model):
@@ -263,6 +269,7 @@ class Citation(models.Model):
         default=False, help_text="A person set its abstract, so merges leave that be."
     )
     year = models.SmallIntegerField(null=True)
+    match_keys = models.BinaryField(help_text="Hashes by which a later import finds its possible duplicates.")
 
     # SQLite reads a row from the front, so the long columns come last.
     place = models.TextField(blank=True)

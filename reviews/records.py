@@ -2,8 +2,10 @@
 
 from django.db.models import QuerySet
 
+from citations.duplicates import Fingerprint, fingerprint, hashed_keys
 from citations.record import Record
 from models_ml.documents import Document
+from reviews.batches import Row, update
 from reviews.models import Citation, Import
 from reviews.search import searchable
 
@@ -14,18 +16,17 @@ COPIED = (
 )
 
 
-def to_citation(record: Record, source: Import) -> Citation:
-    citation = Citation(
-        review_id=source.review_id,
-        source_id=source.id,
-        doi=record.doi or "",
-        pmid=record.pmid or "",
-        place=record.place,
-        labels=record.labels,
+def to_row(record: Record, its_fingerprint: Fingerprint, source: Import) -> Row:
+    return {
+        "review_id": source.review_id,
+        "source_id": source.id,
+        "doi": record.doi or "",
+        "pmid": record.pmid or "",
+        "place": record.place,
+        "labels": record.labels,
         **{name: getattr(record, name) for name in COPIED},
-    )
-    update_derived_fields(citation)
-    return citation
+        **_derived(record, its_fingerprint),
+    }
 
 
 def to_record(citation: Citation) -> Record:
@@ -43,20 +44,29 @@ def to_documents(citations: QuerySet[Citation]) -> dict[int, Document]:
     }
 
 
-def update_derived_fields(citation: Citation) -> None:
-    citation.has_abstract = bool(citation.abstract)
-    citation.search_text = searchable(
-        citation.title,
-        citation.abstract,
-        *citation.keywords,
-        *citation.authors,
-        citation.journal,
-        citation.doi,
-        citation.pmid,
-        str(citation.year or ""),
-    )
+def derived_fields(citation: Citation) -> Row:
+    """What follows from a citation's other fields."""
+    record = to_record(citation)
+    return _derived(record, fingerprint(record))
+
+
+def _derived(record: Record, its_fingerprint: Fingerprint) -> Row:
+    names = *record.keywords, *record.authors, record.journal
+    numbers = record.doi or "", record.pmid or "", str(record.year or "")
+    return {
+        "has_abstract": bool(record.abstract),
+        "search_text": searchable(record.title, record.abstract, *names, *numbers),
+        "match_keys": hashed_keys(its_fingerprint),
+    }
+
+
+def text_row(citation: Citation) -> Row:
+    """For `batches.update`, after a change to the title or the abstract."""
+    changed = {
+        name: getattr(citation, name) for name in ("id", "title", "abstract", "own_abstract", "edited")
+    }
+    return changed | derived_fields(citation)
 
 
 def save_text(citation: Citation) -> None:
-    update_derived_fields(citation)
-    citation.save(update_fields=["title", "abstract", "own_abstract", "has_abstract", "search_text"])
+    update(Citation, [text_row(citation)])

@@ -1,19 +1,18 @@
 """Storing and matching a file's records while they are still hidden from the review."""
 
-from collections.abc import Sequence
-from itertools import chain
+from dataclasses import asdict
 
 from django.db import connection
-from django.utils import timezone
 
-from citations.duplicates import Fingerprint, find_duplicates, fingerprint
+from citations.duplicates import Fingerprint, fingerprint
 from citations.errors import ReadError, UnclearColumns
 from citations.readers import read
 from citations.record import Record, Skipped
 from jobs.runner import JobError, Run
-from reviews.batches import batched, insert, pages
-from reviews.models import Citation, DoubtfulPair, Import, SkippedEntry
-from reviews.records import to_citation, to_record
+from reviews.batches import batched, insert
+from reviews.matching import match
+from reviews.models import Citation, Import, SkippedEntry
+from reviews.records import to_row
 
 READING_SHARE = 0.6  # of the progress bar
 ANALYSE_FROM = 2000  # records
@@ -33,7 +32,7 @@ def stage(run: Run, source: Import) -> None:
     _update_statistics(source)
     if source.purpose == Import.Purpose.SCREEN:
         run.renew(progress=READING_SHARE, message="Looking for duplicates")
-        _match(run, source, fingerprints)
+        source.duplicates = match(run, source, fingerprints)
         _update_statistics(source)
     elif not source.labelled:
         discard(source)
@@ -63,16 +62,12 @@ def _store(run: Run, source: Import) -> list[Fingerprint]:
     fingerprints: list[Fingerprint] = []
     for entries in batched(read(source.path, name=source.file_name, columns=source.columns, progress=report)):
         records = [entry for entry in entries if isinstance(entry, Record)]
-        citations = [to_citation(record, source) for record in records]
-        skipped = [
-            SkippedEntry(source=source, place=e.place, reason=e.reason)
-            for e in entries
-            if isinstance(e, Skipped)
-        ]
+        fingerprints += (new := list(map(fingerprint, records)))
+        citations = [to_row(*each, source) for each in zip(records, new, strict=True)]
+        skipped = [{"source_id": source.id, **asdict(each)} for each in entries if isinstance(each, Skipped)]
         with run.publishing():
-            insert(citations)
-            insert(skipped)
-        fingerprints += map(fingerprint, records)
+            insert(Citation, citations)
+            insert(SkippedEntry, skipped)
         source.records += len(records)
         source.skipped += len(skipped)
         source.without_abstract += sum(not record.abstract for record in records)
@@ -85,46 +80,3 @@ def _update_statistics(source: Import) -> None:
     if connection.vendor == "postgresql" and source.records >= ANALYSE_FROM:
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE reviews_citation (id, review_id, source_id, duplicate_of_id, lot)")
-
-
-def _match(run: Run, source: Import, new: list[Fingerprint]) -> None:
-    ids: list[int] = []
-    held: list[Fingerprint] = []
-    clusters: list[int] = []
-    first_of: dict[int, int] = {}
-    pool_ids: list[int] = []
-    for citation in chain.from_iterable(pages(source.review.citations.imported().defer("search_text"))):
-        clusters.append(first_of.setdefault(citation.pool_id, len(ids)))
-        ids.append(citation.id)
-        pool_ids.append(citation.pool_id)
-        held.append(fingerprint(to_record(citation)))
-    matches = find_duplicates(held + new, clusters)
-    new_ids = list(source.citations.order_by("id").values_list("id", flat=True))
-    ids += new_ids
-    pool_ids += new_ids
-    merges = [
-        (pool_ids[first], ids[index])
-        for index, first in enumerate(matches.clusters)
-        if index >= len(held) and first != index
-    ]
-    for batch in batched(merges):
-        with run.publishing():
-            _point_to_firsts(batch)
-    doubtful = (
-        DoubtfulPair(review=source.review, first_id=ids[first], second_id=ids[second], reason=reason)
-        for first, second, reason in matches.doubtful
-    )
-    for pairs in batched(doubtful):
-        with run.publishing():
-            insert(pairs)
-    source.duplicates = len(merges)
-
-
-def _point_to_firsts(merges: Sequence[tuple[int, int]]) -> None:
-    # bulk_update would hold SQLite's write lock twenty times as long.
-    now = connection.ops.adapt_datetimefield_value(timezone.now())
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            "UPDATE reviews_citation SET duplicate_of_id = %s, merged_at = %s WHERE id = %s",
-            [(first, now, duplicate) for first, duplicate in merges],
-        )

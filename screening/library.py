@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from citesift.prepared import prepared
 from reviews.errors import Refused
 from reviews.models import Citation, CitationQuerySet, Import, Member, Reason
 from reviews.search import parse_query
 from screening.blinding import visible_taggings, visible_votes
 from screening.models import Comment, Stage, Standing, Status, Tagging, Vote
-from screening.standings import standing_of, standings
+from screening.standings import record_ids, standing_of, standings
 
+STAGES = Stage.values  # which is slow to ask for
 ORDERS: dict[str, list[Any]] = {
     "": ["id"],
     # By the folded text, which begins with the title: the databases disagree on case and accents.
@@ -66,7 +68,7 @@ class Entry:
 
     citation: Citation
     standings: dict[str, Standing] = field(default_factory=dict)  # by stage
-    votes: dict[str, list[Vote]] = field(default_factory=lambda: {stage: [] for stage in Stage.values})
+    votes: dict[str, list[Vote]] = field(default_factory=lambda: {stage: [] for stage in STAGES})
     tags: list[str] = field(default_factory=list)
 
     @property
@@ -77,16 +79,29 @@ class Entry:
 
 def entries(member: Member, citations: Sequence[Citation]) -> list[Entry]:
     by_id = {citation.id: Entry(citation) for citation in citations}
-    for standing in Standing.objects.filter(citation__in=list(by_id)).select_related("reason").defer("label"):
+    decided = _standings(list(by_id))
+    for standing in decided:
         by_id[standing.citation_id].standings[standing.stage] = standing
-    votes = visible_votes(member).filter(standing__citation__in=list(by_id)).order_by("decision")
-    for vote in votes.select_related("standing", "member", "decision__reason", "decision__criteria"):
-        by_id[vote.standing.citation_id].votes[vote.standing.stage].append(vote)
-    merged = Citation.objects.filter(duplicate_of__in=list(by_id)).values_list("id", flat=True)
-    tags = visible_taggings(member).filter(citation__in=[*by_id, *merged])
-    for citation_id, name in sorted(set(tags.values_list("pool_id", "name"))):
-        by_id[citation_id].tags.append(name)
+    # In a large review most citations have neither votes nor tags.
+    if decided:
+        votes = visible_votes(member).filter(standing__in=decided).order_by("decision")
+        for vote in votes.select_related("standing", "member", "decision__reason", "decision__criteria"):
+            by_id[vote.standing.citation_id].votes[vote.standing.stage].append(vote)
+    if tagged := _tagged(record_ids(list(by_id))):
+        tags = visible_taggings(member).filter(citation__in=tagged)
+        for citation_id, name in sorted(set(tags.values_list("pool_id", "name"))):
+            by_id[citation_id].tags.append(name)
     return list(by_id.values())
+
+
+@prepared
+def _standings(ids: list[int]) -> QuerySet[Standing]:
+    return Standing.objects.filter(citation__in=ids).select_related("reason").defer("label")
+
+
+@prepared
+def _tagged(ids: list[int]) -> QuerySet[Tagging, int]:
+    return Tagging.objects.filter(citation__in=ids).values_list("citation", flat=True).distinct()
 
 
 def tag_names(member: Member) -> list[str]:

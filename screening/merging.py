@@ -90,7 +90,6 @@ def edit(member: Member, citation: Citation, title: str, abstract: str) -> None:
         citation.title = after["title"]
         if "abstract" in before:
             citation.abstract, citation.own_abstract, citation.edited = abstract, None, True
-            citation.save(update_fields=["edited"])
         save_text(citation)
         shards.mark_stale(review, [citation.id])
         mark_citations_changed(review)
@@ -192,7 +191,6 @@ def _pass_on_edits(review: Review, heirs: dict[int, int]) -> None:
         heir.title = edited.title
         if edited.edited:
             heir.abstract, heir.own_abstract, heir.edited = edited.abstract, None, True
-            heir.save(update_fields=["edited"])
         save_text(heir)
         shards.mark_stale(review, [heir.id])
 

@@ -21,6 +21,7 @@ from benchmarks.sites import TeamSite
 from models_ml.files import load_arrays
 
 LABELS = 5000
+FAILED = "SELECT count(*) FROM jobs_job WHERE state = 'failed' OR failures > 0"
 HOURS = 6 * 3600
 PAGES = {
     "dashboard": "",
@@ -48,16 +49,19 @@ class Trial:
     def settle(self) -> None:
         busy = "SELECT count(*) FROM jobs_job WHERE state NOT IN ('done', 'failed')"
         wait_for(lambda: not self.value(busy), "the workers", HOURS)
-        if self.value("SELECT count(*) FROM jobs_job WHERE state = 'failed' OR failures > 0"):
+        if self.value(FAILED):
             raise RuntimeError(f"A job failed:\n{self.site.log}")
 
     def bring_in(self, file: Path) -> None:
-        with self.usage.step("upload, import and duplicates"):
-            job = upload_file(self.api, self.review, file)
-            stored = "SELECT count(*) FROM jobs_job WHERE kind = 'retrain' OR state = 'failed'"
-            wait_for(lambda: self.value(stored), "the import", HOURS)
+        with self.usage.step("upload and storing"):
+            upload_file(self.api, self.review, file)
+            stored = "SELECT max(progress) > 0 AND max(message) NOT LIKE 'Reading%' FROM jobs_job"
+            wait_for(lambda: self.value(stored) or self.value(FAILED), "the import", HOURS)
+        with self.usage.step("duplicates"):
+            matched = "SELECT count(*) FROM jobs_job WHERE kind = 'retrain'"
+            wait_for(lambda: self.value(matched) or self.value(FAILED), "the import", HOURS)
         with self.usage.step("word features and the first ranking"):
-            finish(self.api, job, HOURS)
+            self.settle()
         (source,) = call(self.api, "GET", f"/reviews/{self.review}/imports")
         show("duplicates merged", f"{source['duplicates']:,} of {source['read']:,}")
         self.browser.get(f"/reviews/{self.review}/screen/").raise_for_status()

@@ -22,6 +22,7 @@ from benchmarks.sites import LocalSite
 from models_ml.catalog import DEFAULT_ENCODER, NO_ENCODER
 
 DECISION_EVERY_SECONDS = 2
+QUESTION = "Which treatments change behaviour in animal models of depression?"
 
 
 class Reviewer(Protocol):
@@ -82,15 +83,15 @@ def measure(upload: Callable[[], Reviewer], pid: int, decisions: int) -> None:
     show("CPU time", f"{usage.cpu_seconds:.0f} s")
 
 
-def citesift(folder: Path, file: Path, encoder: str, decisions: int) -> None:
+def citesift(folder: Path, file: Path, encoder: str, question: str, decisions: int) -> None:
     with LocalSite(folder, CITESIFT_ENCODER=encoder) as site, site.api() as api:
 
         def upload() -> Reviewer:
-            review = new_review(api)
-            finish(api, upload_file(api, review, file))  # the page waits for the first ranking too
+            review = new_review(api, question=question)
+            finish(api, upload_file(api, review, file))  # as the page does
             return ApiReviewer(api, review)
 
-        heading("Citesift, words only" if encoder == NO_ENCODER else "Citesift, while vectors are computed")
+        heading("Citesift, words only" if encoder == NO_ENCODER else "Citesift, with a question and vectors")
         measure(upload, site.processes["serve"].pid, decisions)
         if encoder != NO_ENCODER and not any(site.home.glob("derived/encoders/*/vectors-*")):
             raise RuntimeError(f"No vectors were computed meanwhile:\n{site.log}")
@@ -134,9 +135,9 @@ def main() -> None:
         file = records.write(folder / "depression.csv", records.real())
         if options.asreview:
             asreview(folder / "asreview", file, options.asreview, options.decisions)
-        citesift(folder / "words", file, NO_ENCODER, options.decisions)
+        citesift(folder / "words", file, NO_ENCODER, "", options.decisions)
         if not options.words_only:
-            citesift(folder / "vectors", file, DEFAULT_ENCODER, options.decisions)
+            citesift(folder / "vectors", file, DEFAULT_ENCODER, QUESTION, options.decisions)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The few pairs of records that are worth comparing."""
 
+import zlib
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
 from citations.duplicates.fingerprints import Fingerprint
@@ -18,6 +19,17 @@ _KEYS: tuple[Callable[[Fingerprint], Hashable], ...] = (
     lambda record: record.first_page and record.volume and (record.first_page, record.volume, record.year),
     lambda record: record.authors and (record.authors[:20], record.year),
 )
+
+
+def hashed_keys(record: Fingerprint) -> bytes:
+    """Four bytes for each key, zero where the record has none. Records that share no hash are never compared.
+
+    Reviews store these, so a change to the keys or to the fingerprint needs a migration that renews them.
+    """
+    values = [key(record) for key in _KEYS]
+    return b"".join(
+        [(zlib.crc32(ascii(value).encode()) or 1 if value else 0).to_bytes(4) for value in values]
+    )
 
 
 def candidate_pairs(records: Sequence[Fingerprint], first_new: int) -> Iterator[tuple[int, int]]:

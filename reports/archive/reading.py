@@ -9,7 +9,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_user_model
-from django.db import DataError, IntegrityError, connection
+from django.db import DataError, IntegrityError
 from django.utils import timezone
 
 from jobs import queue
@@ -20,10 +20,10 @@ from reports.archive.tables import FILES, REVIEW, TABLES, Table
 from reports.archive.writing import BLOCK_BYTES
 from reports.deletion import erase, schedule_erasing, unschedule_erasing
 from reviews import uploads
-from reviews.batches import BATCH_SIZE, batched
+from reviews.batches import BATCH_SIZE, batched, update
 from reviews.changes import log
 from reviews.models import Citation, Event, Import, Member, Review, Role
-from reviews.records import update_derived_fields
+from reviews.records import derived_fields
 from screening import shards, standings
 
 # The keys of an event's detail that hold an id.
@@ -95,9 +95,10 @@ class _Copy:
                     (row["id"], new.id) for row, new in zip(rows, objects, strict=True)
                 )
         for merges in batched(self.merges):
-            pairs = [[self._new_id(Citation, each) for each in merge] for merge in merges]
-            with self.run.publishing(), connection.cursor() as cursor:
-                cursor.executemany("UPDATE reviews_citation SET duplicate_of_id = %s WHERE id = %s", pairs)
+            new_id = partial(self._new_id, Citation)
+            pointers = [{"id": new_id(record), "duplicate_of_id": new_id(kept)} for kept, record in merges]
+            with self.run.publishing():
+                update(Citation, pointers)
 
     def files(self) -> None:
         for name in self.archive.uploads:
@@ -167,7 +168,7 @@ class _Copy:
                 values[field.attname] = value
         new = table.model(**values)
         if isinstance(new, Citation):
-            update_derived_fields(new)
+            vars(new).update(derived_fields(new))
         elif isinstance(new, Event):
             for key, model in IDS_IN_EVENTS.items():
                 if isinstance(new.detail.get(key), int):

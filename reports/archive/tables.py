@@ -114,7 +114,10 @@ TABLES = (
     Table("imports", reviews.Import, left_out=("job", "preview", "staged"), imports=("state",)),
     Table("skipped_entries", reviews.SkippedEntry, "source__review", imports=("source__state",)),
     Table(
-        "citations", reviews.Citation, left_out=("has_abstract", "search_text"), imports=("source__state",)
+        "citations",
+        reviews.Citation,
+        left_out=("has_abstract", "search_text", "match_keys"),
+        imports=("source__state",),
     ),
     Table("doubtful_pairs", reviews.DoubtfulPair, imports=("first__source__state", "second__source__state")),
     Table("events", reviews.Event),

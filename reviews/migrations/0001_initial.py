@@ -233,6 +233,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("year", models.SmallIntegerField(null=True)),
+                (
+                    "match_keys",
+                    models.BinaryField(
+                        help_text="Hashes by which a later import finds its possible duplicates."
+                    ),
+                ),
                 ("place", models.TextField(blank=True)),
                 (
                     "labels",

@@ -58,7 +58,7 @@ class Entries(Schema):
 
 
 def _describe(entry: library.Entry) -> dict[str, Any]:
-    votes = [vote for stage in Stage.values for vote in entry.votes[stage]]
+    votes = [vote for of_stage in entry.votes.values() for vote in of_stage]
     return {**vars(entry.citation), "status": entry.status, "votes": votes, "tags": entry.tags}
 
 

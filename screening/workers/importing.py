@@ -3,14 +3,12 @@ from django.db.models.functions import Length
 from jobs import queue
 from jobs.runner import Later, Run
 from reviews import staging
-from reviews.batches import batched
+from reviews.batches import batched, update
 from reviews.changes import locked, log, mark_citations_changed
-from reviews.clusters import show_fullest_abstracts
-from reviews.models import Import
+from reviews.clusters import show_fullest_abstracts, with_fullest_abstracts
+from reviews.models import Citation, Import, Review
 from screening import shards
 from screening.models import Shard
-
-ABSTRACTS_AT_ONCE = 50
 
 
 def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
@@ -22,9 +20,9 @@ def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
         staging.stage(run, source)
     # Found before the review is locked, since its reviewers wait for as long as that lasts.
     own, earlier = _offered_a_fuller_abstract(source)
-    for ids in batched(own, ABSTRACTS_AT_ONCE):
+    for rows in map(with_fullest_abstracts, batched(own)):
         with run.publishing():
-            show_fullest_abstracts(ids)
+            update(Citation, rows)
     new_shards = shards.plan_shards(source)
     with run.publishing(), locked(source.review) as review:
         source.state = Import.State.DONE
@@ -35,9 +33,17 @@ def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
         mark_citations_changed(review, added)
         grew_to = review.pool_version if added else None
         log(source.member, "import.done", _summary(source), source=source.id, pool_version=grew_to)
+        if _would_rank_at_random(review):
+            return {"import": source.id}
         run.renew(progress=0.8, message="Ranking")
         run.spawn("retrain", key=queue.key_of("retrain", review.scope), review_id=review.id)
     return Later()
+
+
+def _would_rank_at_random(review: Review) -> bool:
+    """Then the queue, which draws at random until there is a ranking, is as good without one."""
+    has_labels = review.decisions.exists() or review.imports.filter(purpose=Import.Purpose.TRAIN).exists()
+    return not (has_labels or shards.question_text(review))
 
 
 def _offered_a_fuller_abstract(source: Import) -> tuple[list[int], list[int]]:

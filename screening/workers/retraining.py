@@ -6,7 +6,7 @@ from jobs.runner import Later, Run
 from models_ml import learning
 from models_ml.files import save_arrays
 from models_ml.probes import plan_queue
-from reviews.batches import insert
+from reviews.batches import Row, insert
 from reviews.models import Review
 from screening.models import QueueEntry, Ranking, Route, Shelf
 from screening.shards import encoder_of, question_file, scores_file, shards_of
@@ -70,10 +70,8 @@ def _publish(run: Run, snapshot: Snapshot, learned: learning.Ranking) -> None:
     ]
     with run.publishing():
         ranking.save()
-        for entry in head:
-            entry.ranking = ranking
         review.queue.all().delete()
-        insert(head)
+        insert(QueueEntry, [entry | {"ranking_id": ranking.id} for entry in head])
     scores = {"ids": snapshot.features.ids[undecided], "scores": learned.scores[undecided]}
     save_arrays(scores_file(review), {**scores, "ranking": np.array([ranking.id])})
 
@@ -88,18 +86,18 @@ def _shelves(snapshot: Snapshot) -> list[tuple[Shelf, np.ndarray]]:
     ]
 
 
-def _plan(snapshot: Snapshot, learned: learning.Ranking, shelf: Shelf, rows: np.ndarray) -> list[QueueEntry]:
+def _plan(snapshot: Snapshot, learned: learning.Ranking, shelf: Shelf, rows: np.ndarray) -> list[Row]:
     probe_share = snapshot.review.probe_share if learned.basis == "labels" else 0
     at_random, available = learned.basis == "random", int(rows.sum())
     return [
-        QueueEntry(
-            review_id=snapshot.review.id,
-            citation_id=int(snapshot.features.ids[pick.row]),
-            shelf=shelf,
-            route=Route.RANDOM if at_random else pick.route,
-            depth=pick.depth,
-            probability=1 / (available - place) if at_random else pick.probability,
-        )
+        {
+            "review_id": snapshot.review.id,
+            "citation_id": int(snapshot.features.ids[pick.row]),
+            "shelf": shelf.value,
+            "route": Route.RANDOM.value if at_random else pick.route,
+            "depth": pick.depth,
+            "probability": 1 / (available - place) if at_random else pick.probability,
+        }
         for place, pick in enumerate(
             plan_queue(learned.scores, rows, HEAD_SIZE, probe_share, np.random.default_rng())
         )

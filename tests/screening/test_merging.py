@@ -4,9 +4,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from reviews import uploads
+from jobs.models import Job, Lane, State
+from jobs.runner import run_next
+from reviews import matching, protocol, uploads
 from reviews.errors import Refused
 from reviews.models import Import
+from reviews.records import to_record
 from screening import bulk, decisions, library, merging, progress, queue
 from tests.cast import browser_of, csv_file, drain, rows, screen, upload
 
@@ -22,6 +25,38 @@ def test_a_second_file_merges_and_lends_its_fuller_abstract(owner):
     assert numbered(owner.review, 2).abstract == rows(1, 2)[0]["abstract"]
     merging.undo_import(owner, second)
     assert (numbered(owner.review, 2).abstract, owner.review.citation_count) == ("", 4)
+
+
+def test_a_later_import_reads_only_the_records_that_could_match(review, owner, monkeypatch):
+    merging.merge(owner, numbered(review, 7), numbered(review, 8))
+    read = []
+    monkeypatch.setattr(matching, "to_record", lambda held: read.append(held.doi) or to_record(held))
+    new = {"title": "Ferns", "abstract": "", "authors": "Okafor, N.", "year": "2031", "doi": ""}
+    assert upload(owner, [new, *rows(2, 8)], "second.csv").duplicates == 1
+    assert "also matches a different publication" in review.doubtful_pairs.get().reason
+    assert {"10.1000/test.7", "10.1000/test.8"} <= set(read)
+    assert len(read) < 10
+
+
+def test_a_later_import_meets_a_citation_as_it_was_edited(owner):
+    record = {"title": "Untitled", "authors": "Okafor, N.", "journal": "Sleep", "abstract": ""}
+    upload(owner, [record])
+    record |= {"title": "Melatonin for insomnia in night-shift nurses", "abstract": rows(1)[0]["abstract"]}
+    merging.edit(owner, owner.review.citations.get(), record["title"], record["abstract"])
+    second = upload(owner, [record], "second.csv")
+    assert second.duplicates + owner.review.doubtful_pairs.count() == 1
+
+
+def test_an_import_waits_for_a_ranking_only_if_that_can_beat_chance(owner):
+    def is_done_unranked(member):
+        source, _ = uploads.start_import(member, csv_file(rows(5)))
+        run_next(Lane.SLOW)
+        return Job.objects.get(id=source.job_id).state == State.DONE
+
+    without_question = protocol.create_review(owner.user, "No question")
+    assert is_done_unranked(without_question)
+    assert queue.next_citation(without_question) is not None
+    assert not is_done_unranked(owner)
 
 
 def test_the_same_file_twice_adds_nothing(review, owner):
