@@ -6,6 +6,8 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from benchmarks.performance import records
 from benchmarks.performance.measuring import Usage, gigabytes, heading, percentiles, seconds_of, show, size_of
 from benchmarks.performance.reviewers import ApiReviewer, browsers, new_review, pace, post, upload_file
 from benchmarks.sites import TeamSite
+from models_ml.catalog import DEFAULT_ENCODER
 from models_ml.files import load_arrays
 
 LABELS = 5000
@@ -107,18 +110,28 @@ class Trial:
         show(f"fit to {parts['labels']:,} labels", f"{parts['fit']:.2f} s")
         show("three products and the fit", f"{3 * parts['product'] + parts['fit']:.2f} s")
 
-    def screen(self, turns: int = 120) -> None:
+    def screen(self, turns: int, name: str) -> None:
         waits = []
         for _ in range(turns):
             started = time.monotonic()
             waits.append(seconds_of(self.reviewer.turn))
             pace(started, 0.5)
-        show("decision to next abstract, median / 95th percentile", percentiles(waits))
+        show(name, percentiles(waits))
 
     def browse(self) -> None:
         for name, path in PAGES.items():
             url = f"/reviews/{self.review}/{path}"
             show(name, f"{self.browser.get(url).raise_for_status().elapsed.total_seconds():.2f} s")
+
+    def screen_during(self, work: Callable[[], None], name: str) -> None:
+        waits = []
+        with ThreadPoolExecutor(1) as background:
+            done = background.submit(work)
+            while not (waits and done.done()):
+                waits.append(seconds_of(self.reviewer.turn))
+                wait([done], 5)
+            done.result()
+        show(f"decision to next abstract, during {name}", percentiles(waits))
 
     def export(self) -> None:
         with (
@@ -129,6 +142,22 @@ class Trial:
         if lines <= call(self.api, "GET", f"/reviews/{self.review}/progress")["citations"]:
             raise RuntimeError(f"The export has only {lines:,} lines.")
 
+    def archive(self) -> None:
+        with self.usage.step("archive"), self.api.stream("GET", f"/reviews/{self.review}/archive") as reply:
+            size = sum(map(len, reply.raise_for_status().iter_bytes()))
+        show("its size", gigabytes(size))
+
+    def embed(self) -> None:
+        """The encoder is turned on only now, since it would keep a core busy for hours."""
+        self.site.stop()
+        self.site.environment["CITESIFT_ENCODER"] = DEFAULT_ENCODER
+        self.site.start()
+        with self.usage.step("from turning on the encoder to a ranking with vectors"):
+            self.reviewer.turn()
+            with_vectors = "SELECT count(*) FROM screening_ranking WHERE encoder <> ''"
+            wait_for(lambda: self.value(with_vectors) or self.value(FAILED), "the vectors", HOURS)
+        self.screen(60, "decision to next abstract, while the rest is embedded")
+
     def update(self, file: Path) -> None:
         with self.usage.step("a further import of 1,000 records"):
             finish(self.api, upload_file(self.api, self.review, file), HOURS)
@@ -137,11 +166,14 @@ class Trial:
         show("database", gigabytes(self.value("SELECT pg_database_size(current_database())")))
         for folder in ("uploads", "derived"):
             show(folder, gigabytes(size_of((self.site.home / folder).rglob("*"))))
+        self.memory()
+
+    def memory(self) -> None:
         for name, size in sorted(self.usage.largest.items()):
             show(f"largest process, {name}", gigabytes(size))
 
 
-def run(size: int, folder: Path) -> None:
+def run(size: int, folder: Path, thorough: bool) -> None:
     folder.mkdir(parents=True)
     file = records.write(folder / "search.csv", records.generated(size), labelled_every=size // LABELS)
     update = records.write(folder / "update.csv", records.generated(1000, seed=1))
@@ -160,20 +192,26 @@ def run(size: int, folder: Path) -> None:
             trial = Trial(site, usage)
             heading(f"{size:,} records")
             trial.bring_in(file)
-            trial.screen()
+            trial.screen(120, "decision to next abstract, median / 95th percentile")
             trial.retrain()
             trial.browse()
-            trial.export()
+            trial.screen_during(trial.export, "the export")
             trial.update(update)
             trial.sizes()
+            if thorough:
+                trial.archive()
+                trial.embed()
+                trial.memory()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", type=int, nargs="*", default=[10_000, 100_000, 1_000_000])
-    for size in parser.parse_args().sizes:
+    parser.add_argument("--thorough", action="store_true", help="end with an archive and sentence vectors")
+    options = parser.parse_args()
+    for size in options.sizes:
         with tempfile.TemporaryDirectory() as folder:
-            run(size, Path(folder, "site"))
+            run(size, Path(folder, "site"), options.thorough)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,9 @@ from pydantic import BaseModel, ValidationError
 
 from citations.limits import ALWAYS_UNPACKED_BYTES, MAX_PACKING_RATIO
 from jobs.runner import JobError
+from reports.archive.nested import EVENT_DETAILS
 from reports.archive.tables import FILES, FORMAT_VERSION, MANIFEST, REVIEW, TABLES, Table
+from reviews.models import Event
 
 MAX_UNPACKED_BYTES = 20 * 10**9
 MAX_LINE_BYTES = 64 * 10**6
@@ -55,6 +57,8 @@ class Archive:
             for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
                 try:
                     row = table.row_type.validate_json(line)
+                    if table.model is Event and row["action"] in EVENT_DETAILS:
+                        EVENT_DETAILS[row["action"]].validate_python(row.get("detail", {}))
                 except ValidationError as error:
                     raise Damaged(f"line {number:,} of {table.file} is wrong ({_first(error)})") from error
                 if last_id is not None and row["id"] <= last_id:

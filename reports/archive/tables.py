@@ -11,6 +11,7 @@ from pydantic import AwareDatetime, ConfigDict, Field, JsonValue, TypeAdapter, w
 from typing_extensions import TypedDict
 
 from models_ml.catalog import RANKERS
+from reports.archive import nested
 from reviews import models as reviews
 from screening import models as screening
 
@@ -22,24 +23,22 @@ FILES = "files/"
 # Python cannot move a time at either end of its range into another zone.
 EARLIEST, LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 
-
-class Facet(TypedDict):
-    name: str
-    terms: list[str]
-
-
 # Narrower than the fields say. A checksum names a file on the disk.
 COLUMN_TYPES: dict[str, Any] = {
     "Import.sha256": Annotated[str, Field(pattern="^[0-9a-f]{64}$")],
     "FullText.pdf_sha256": Annotated[str, Field(pattern="^([0-9a-f]{64})?$")],
     "Review.ranker": Literal[*RANKERS],
-    "Review.facets": list[Facet],
+    "Review.facets": nested.FACETS,
     "Review.exclusion_terms": list[str],
     "Citation.moved_at": list[float],
     "Citation.authors": list[str],
     "Citation.keywords": list[str],
     "Citation.notes": list[str],
     "Citation.labels": dict[str, Literal["include", "exclude", "maybe"]],
+    "Citation.extra": dict[str, list[str]],
+    "RecallReport.test": nested.TEST,
+    "RecallReport.forecast": nested.FORECAST,
+    "RecallReport.updates": nested.UPDATES,
 }
 PLAIN_TYPES: dict[type[models.Field], Any] = {
     models.ForeignKey: int,

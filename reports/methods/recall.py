@@ -66,7 +66,7 @@ def _rule_history(review: Review, notes: Notes) -> Iterator[str]:
 
 def _rules(review: Review) -> Iterator[tuple[datetime, dict[str, Any]]]:
     """The rule after each change to it."""
-    rule: dict[str, Any] = {}
+    rule = {name: getattr(review, name) for name in RULE_SETTINGS}
     for event in review.events.filter(action__in=["review.created", "settings.changed"]).order_by("id"):
         is_first = event.action == "review.created"
         values = {name: event.detail[name] for name in RULE_SETTINGS if name in event.detail}

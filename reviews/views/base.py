@@ -6,9 +6,11 @@ from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
-from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
+from django.db.models import BigIntegerField
+from django.forms import BaseForm, IntegerField
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
@@ -89,6 +91,13 @@ def valid(form: BaseForm) -> dict[str, Any]:
         )
         raise Refused(" ".join(map(str, problems)))
     return form.cleaned_data
+
+
+def as_id(text: str) -> int:
+    try:
+        return IntegerField(min_value=0, max_value=BigIntegerField.MAX_BIGINT).clean(text)
+    except ValidationError as error:
+        raise Http404 from error
 
 
 def paged(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page:

@@ -9,7 +9,7 @@ from django.utils.http import urlencode
 from citations.writers import FORMATS
 from reviews.access import access, require
 from reviews.models import Member, Role
-from reviews.views.base import back, member_view, page, paged, valid
+from reviews.views.base import as_id, back, member_view, page, paged, valid
 from screening import bulk, library
 from screening.forms.library import BulkForm, FilterForm
 from screening.models import BulkAction
@@ -40,11 +40,7 @@ def act_in_bulk(request: HttpRequest, member: Member) -> HttpResponse:
     """The query holds the filters. The first POST is answered with a page that asks to confirm."""
     values = valid(BulkForm(request.POST, member=member))
     found = library.find(member, **valid(FilterForm(request.GET, member=member)))
-    ticked = [
-        int(each)
-        for each in request.POST.getlist("ticked")
-        if each.isascii() and each.isdigit() and len(each) < 19
-    ]
+    ticked = list(map(as_id, request.POST.getlist("ticked")))
     if ticked:
         found = found.filter(id__in=ticked)
     tagging = values["action"] == "tag"

@@ -3,13 +3,13 @@
 import uuid
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 
 from reviews.access import access_citation
 from reviews.models import Citation, Import, Member, Role
-from reviews.views.base import is_fragment, member_view, page, to, valid
+from reviews.views.base import as_id, is_fragment, member_view, page, to, valid
 from screening import decisions, notices, presentation, progress, queue, samples
 from screening.forms.deciding import ActForm, DecisionForm
 from screening.models import Decision, Shelf, Stage
@@ -20,15 +20,13 @@ from screening.views.stages import urls_of
 @member_view(get=Role.REVIEWER)
 def screen(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     review = member.review
-    if not review.rankings.exists() or not review.citation_count:
+    if not progress.latest_ranking(review) or not review.citation_count:
         waiting = review.imports.select_related("job").order_by("id")
         sources = [source for source in waiting if source.state != Import.State.UNDONE]
         if not review.citation_count or any(source.under_way for source in sources):
             return page(request, member, "screening/nothing_to_screen.html", sources=sources)
     picked = request.GET.get("citation")
-    if picked is not None and not (picked.isascii() and picked.isdigit() and len(picked) < 19):
-        raise Http404
-    citation = access_citation(member, int(picked)) if picked else None
+    citation = None if picked is None else access_citation(member, as_id(picked))
     return page(request, member, "screening/screen.html", **_desk(request, member, stage, citation))
 
 

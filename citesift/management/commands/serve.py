@@ -11,7 +11,7 @@ from typing import Any
 import waitress
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from django.db import connection
 
 from citesift.installation import DEFAULT_PORT, server_lock, site_address
@@ -41,7 +41,7 @@ class Command(DataCommand):
         self.check()  # which also loads the pages, so that the first request is quick
         tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)  # where waitress holds large bodies
         server = waitress.create_server(
-            get_wsgi_application(),
+            get_internal_wsgi_application(),
             sockets=[listener],
             threads=8,
             connection_limit=200,
