@@ -78,6 +78,7 @@ services:
       <<: *environment
       OMP_NUM_THREADS: "1"
       OPENBLAS_NUM_THREADS: "1"
+    cpu_shares: 512
     healthcheck: *worker-health
 
   slow:

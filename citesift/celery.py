@@ -22,6 +22,7 @@ app.conf.update(
     task_acks_late=True,
     worker_prefetch_multiplier=1,
     worker_cancel_long_running_tasks_on_connection_loss=False,
+    CELERY_DB_REUSE_MAX=1000,  # or each task would open a new connection, which costs more than a small one
     beat_scheduler="celery.beat:Scheduler",  # keeps no file
     beat_schedule={
         "sweep": {

@@ -5,15 +5,18 @@ from typing import Any
 from celery import shared_task
 from celery.apps.worker import Worker
 from celery.signals import celeryd_after_setup
+from django.db import close_old_connections
 
 from jobs import queue, runner
 from jobs.models import Lane
 from jobs.polling import preload
+from jobs.priority import give_way
 from jobs.waking import wake
 
 
 @shared_task(name="jobs.work")
 def work(lane: str) -> None:
+    close_old_connections()
     runner.run_next(lane)
     if runner.claimable(lane).exists():
         wake(lane)
@@ -21,10 +24,14 @@ def work(lane: str) -> None:
 
 @shared_task(name="jobs.sweep")
 def sweep() -> None:
+    close_old_connections()
     queue.sweep()
 
 
 @celeryd_after_setup.connect
-def preload_before_forking(instance: Worker, **_: Any) -> None:
-    if Lane.QUICK in instance.app.amqp.queues.consume_from:
+def prepare_before_forking(instance: Worker, **_: Any) -> None:
+    lanes = [lane for lane in Lane if lane in instance.app.amqp.queues.consume_from]
+    if lanes:
+        give_way(lanes[0])
+    if Lane.QUICK in lanes:
         preload()

@@ -10,13 +10,14 @@ from contextlib import suppress
 import django
 import psutil
 
+from jobs.priority import give_way
+
 
 def main(lane: str, server_pid: str) -> None:
     # Ctrl-C reaches every process of the terminal. The server then stops its workers itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with, args=[int(server_pid)], daemon=True).start()
-    if lane == "slow":
-        _lower_priority()
+    give_way(lane)
     django.setup()
     from jobs.models import Lane
     from jobs.polling import poll
@@ -31,13 +32,6 @@ def _exit_with(pid: int) -> None:
         while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.25)
     os._exit(0)
-
-
-def _lower_priority() -> None:
-    if sys.platform == "win32":
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        os.nice(5)
 
 
 if __name__ == "__main__":

@@ -18,13 +18,17 @@ from screening.standings import assessable, open_sample_items, standing_of, stan
 LEASE_TIME = {Stage.ABSTRACT: timedelta(minutes=15), Stage.FULL_TEXT: timedelta(hours=2)}
 
 # The first of the head that is still in the pool, unread and free, as the fields of a `Draw`. Written out,
-# with subqueries that no planner can turn into a pass over the review.
+# with subqueries that no planner can turn into a pass over the review. The inner limit, which no head
+# reaches, makes it sort first and test only until one passes.
 _FIRST_FREE = f"""
-SELECT entry.citation_id, entry.route, ranking.pool_version, entry.shelf, ranking.id, entry.depth,
-       entry.probability
-FROM screening_queueentry entry JOIN screening_ranking ranking ON ranking.id = entry.ranking_id
-WHERE entry.review_id = %(review)s AND entry.shelf = %(shelf)s
-  AND (SELECT count(*) FROM screening_standing
+SELECT entry.citation_id, entry.route,
+       (SELECT pool_version FROM screening_ranking WHERE id = entry.ranking_id),
+       entry.shelf, entry.ranking_id, entry.depth, entry.probability
+FROM (SELECT * FROM screening_queueentry
+      WHERE ranking_id = (SELECT max(id) FROM screening_ranking WHERE review_id = %(review)s)
+        AND shelf = %(shelf)s
+      ORDER BY id LIMIT 1000000) entry
+WHERE (SELECT count(*) FROM screening_standing
        WHERE citation_id = entry.citation_id AND stage = '{Stage.ABSTRACT}') = 0
   AND (SELECT count(*) FROM screening_lease
        WHERE citation_id = entry.citation_id AND stage = '{Stage.ABSTRACT}') = 0

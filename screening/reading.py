@@ -1,7 +1,7 @@
 """The record of reading that every recall statement starts from. It holds no pending verdict."""
 
 import heapq
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Reading:
 
     entries: list[Entry]
     pool_version: int  # from which on all of these citations were in the pool
+    included_in_bulk: frozenset[int] = frozenset()
 
     @property
     def has_separate_lists(self) -> bool:
@@ -47,16 +48,14 @@ class Reading:
         return any(entry.shelf != Shelf.ALL for entry in current)
 
     def only(self, citation_ids: set[int]) -> "Reading":
-        return Reading(
-            [entry for entry in self.entries if entry.citation_id in citation_ids], self.pool_version
-        )
+        return replace(self, entries=[entry for entry in self.entries if entry.citation_id in citation_ids])
 
     def without_audit_draws(self) -> "Reading":
         """For a part of the pool, of which an audit of the whole is no sample."""
         entries = [
             entry._replace(route=None) if entry.route == Route.AUDIT else entry for entry in self.entries
         ]
-        return Reading(entries, self.pool_version)
+        return replace(self, entries=entries)
 
     def ledger(self, total: int) -> Ledger:
         outcomes = np.array(
@@ -74,7 +73,7 @@ class Reading:
 def load_reading(review: Review) -> Reading:
     serving = [f"first_serving__{name}" for name in ("created", "place", "route", "shelf", "pool_version")]
     rows = standings(review).exclude(status=Status.BULK_EXCLUDED).order_by("first_decided", "citation")
-    unread = set(included_in_bulk(review))
+    unread = frozenset(included_in_bulk(review))
     entries = [
         Entry(*row)
         for row in rows.values_list("citation", "status", "first_decided", *serving)
@@ -83,7 +82,7 @@ def load_reading(review: Review) -> Reading:
     served = sorted((entry for entry in entries if entry.place), key=lambda entry: entry.place or 0)
     others = [entry for entry in entries if not entry.place]
     in_order = heapq.merge(served, others, key=lambda entry: entry.served or entry.decided)
-    return Reading(list(in_order), review.pool_version)
+    return Reading(list(in_order), review.pool_version, unread)
 
 
 def included_in_bulk(review: Review) -> list[int]:

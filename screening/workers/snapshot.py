@@ -16,7 +16,7 @@ from models_ml.recall.ledger import Ledger
 from reviews.models import Review
 from screening.controls import earlier_labels
 from screening.models import Status
-from screening.reading import Reading, included_in_bulk, load_reading, passed_over
+from screening.reading import Reading, load_reading, passed_over
 from screening.shards import encoder_of, question_file, question_text, shards_of
 from screening.standings import standings
 from screening.updates import Round, citations_by_search, finished_rounds, search_numbers
@@ -105,12 +105,12 @@ def take_snapshot(run: Run, review: Review) -> Snapshot | None:
         pool, earlier = features.remembered("citations", revision, partial(_citations, review, features))
         decided = list(standings(review).values_list("citation", "status", "label"))
         reading, finished = load_reading(review), finished_rounds(review)
-        unread_includes, unservable = included_in_bulk(review), passed_over(review, reading)
+        unservable = passed_over(review, reading)
         # An import or a merge may have come in between.
         if Review.objects.filter(id=review.id, citations_revision=revision).exists():
             break
     read = [entry.citation_id for entry in reading.entries]
-    pool = _without(pool, features, list(set(unread_includes) - set(read)))
+    pool = _without(pool, features, list(reading.included_in_bulk))
     held_out = set(review.controls.filter(random=True).values_list("citation", flat=True))
     labelled = [(citation_id, status, label) for citation_id, status, label in decided if label is not None]
     return Snapshot(
