@@ -26,8 +26,17 @@ class Block(Hashable, Protocol):
 def gather(block: Block, corpus: Corpus, rows: np.ndarray) -> csr_array:
     """These rows of a block, in their order."""
     order = np.argsort(rows, kind="stable")
-    parts = [block.rows(shard, places) for shard, places in corpus.locate(rows[order])]
+    last, parts = corpus.derived(_last_gathered, block), []
+    for shard, places in corpus.locate(rows[order]):
+        if shard not in last or not np.array_equal(last[shard][0], places):
+            last[shard] = places, block.rows(shard, places)
+        parts.append(last[shard][1])
     return vstack(parts, format="csr")[np.argsort(order)]
+
+
+def _last_gathered(corpus: Corpus, block: Block) -> dict[Shard, tuple[np.ndarray, csr_array]]:
+    """From one retrain to the next, most shards of a large review gain no label."""
+    return {}
 
 
 def one_row(block: Block, shard: Shard, place: int) -> np.ndarray:

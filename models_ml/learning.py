@@ -50,8 +50,8 @@ class Question:
 
 
 class Model(Protocol):
-    def score(self, shard: Shard) -> np.ndarray:
-        """Higher is likelier. The shard need not belong to the corpus."""
+    def score(self, *shards: Shard) -> np.ndarray:
+        """For each row in turn; higher is likelier. The shards need not belong to the corpus."""
 
     def held_out(self) -> np.ndarray:
         """What each labelled row would score had it not been trained on, in the labels' order."""
@@ -96,7 +96,7 @@ def learn(
     with_vectors = ranker.uses_vectors and corpus.has_vectors
     if labels.has_both_kinds:
         model = ranker.fit(corpus, labels, question)
-        return Ranking(score(model) if score else corpus.per_row(model.score), "labels", with_vectors, model)
+        return Ranking(score(model) if score else model.score(*corpus.shards), "labels", with_vectors, model)
     if question:
         with_vectors = with_vectors and question.vector is not None
         scores = similarity_to(corpus, question.shard, 0, with_vectors)

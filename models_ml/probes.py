@@ -1,5 +1,6 @@
 """Staggered labels: citations drawn at stratified depths of the ranking (McNamee et al. 2017)."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -76,7 +77,9 @@ class _FreeDepths:
     def __init__(self, size: int) -> None:
         self.free = np.ones(size, dtype=bool)
         self.top = 0
-        self.edges = np.searchsorted(np.arange(size) / max(size, 1), STRATUM_EDGES)
+        self.edges = np.array(
+            [bisect_left(range(size), edge, key=lambda n: n / size) for edge in STRATUM_EDGES]
+        )
         self.left = np.diff(self.edges)
 
     def take_top(self) -> int:

@@ -295,7 +295,8 @@ class Citation(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["review", "id"]),
+            # It holds all that defines the pool, so that counting or listing that reads no long row.
+            models.Index(fields=["review", "id", "source", "duplicate_of"]),
             models.Index(fields=["review", "lot"]),
             models.Index(
                 fields=["duplicate_of"], condition=Q(duplicate_of__isnull=False), name="merged_citations"

@@ -53,8 +53,10 @@ class SoftmaxModel:
         own_turn = scores[np.arange(len(rows)), fold % turns]
         self._held_out = np.where((fold >= 0) & (fold < turns), own_turn, scores.mean(axis=1))
 
-    def score(self, shard: Shard) -> np.ndarray:
-        return self._block.score(shard, self._layer[:-1]) + self._layer[-1]
+    def score(self, *shards: Shard) -> np.ndarray:
+        return (
+            np.concatenate([self._block.score(shard, self._layer[:-1]) for shard in shards]) + self._layer[-1]
+        )
 
     def held_out(self) -> np.ndarray:
         """A label that no turn validated on has only its trained score."""

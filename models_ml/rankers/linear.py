@@ -43,8 +43,10 @@ class LinearModel:
             self._shifts += rows @ added[columns]
         self._scorers = [block.scorer(weights) for block, weights in self.weights.items()]
 
-    def score(self, shard: Shard) -> np.ndarray:
-        return sum(scorer(shard) for scorer in self._scorers) + self._svm.intercept_[0]
+    def score(self, *shards: Shard) -> np.ndarray:
+        # Block by block, so that one block's weights stay in the processor's cache.
+        by_block = (np.concatenate(list(map(scorer, shards))) for scorer in self._scorers)
+        return sum(by_block) + self._svm.intercept_[0]
 
     def word_weights(self, has_abstract: bool) -> dict[WordBlock, np.ndarray]:
         return {

@@ -63,8 +63,9 @@ class ModelPair:
     brief: LinearModel
     labelled_have_abstract: np.ndarray
 
-    def score(self, shard: Shard) -> np.ndarray:
-        return np.where(shard.words.has_abstract, self.full.score(shard), self.brief.score(shard))
+    def score(self, *shards: Shard) -> np.ndarray:
+        has_abstract = np.concatenate([shard.words.has_abstract for shard in shards])
+        return np.where(has_abstract, self.full.score(*shards), self.brief.score(*shards))
 
     def held_out(self) -> np.ndarray:
         return np.where(self.labelled_have_abstract, self.full.held_out(), self.brief.held_out())

@@ -525,7 +525,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="citation",
-            index=models.Index(fields=["review", "id"], name="reviews_cit_review__293c86_idx"),
+            index=models.Index(
+                fields=["review", "id", "source", "duplicate_of"], name="reviews_cit_review__a95426_idx"
+            ),
         ),
         migrations.AddIndex(
             model_name="citation",

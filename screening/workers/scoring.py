@@ -61,15 +61,13 @@ def score(run: Run, review_id: int, citations_revision: int, task: str, part: in
         )
     except DamagedFile:
         return {"helped": False}
-    save_arrays(folder / str(part), {"scores": _scores(model, _parts(features.corpus)[part])})
+    save_arrays(folder / str(part), {"scores": model.score(*_parts(features.corpus)[part])})
     return {"helped": True}
 
 
 def _gather(run: Run, jobs: list[Job], folder: Path, corpus: Corpus, model: Model) -> np.ndarray:
     parts = _parts(corpus)
-    scores = {
-        part: _scores(model, parts[part]) for part in range(len(parts))[::-1] if run.withdraw(jobs[part])
-    }
+    scores = {part: model.score(*parts[part]) for part in range(len(parts))[::-1] if run.withdraw(jobs[part])}
     deadline = time.monotonic() + PATIENCE_SECONDS
     for part in sorted(set(range(len(parts))) - set(scores)):
         while not (folder / str(part)).exists() and time.monotonic() < deadline:
@@ -84,11 +82,7 @@ def _checked(path: Path, model: Model, shards: Sequence[Shard]) -> np.ndarray:
         theirs, own = load_arrays(path)["scores"], model.score(shards[0])
         if len(theirs) == sum(map(len, shards)) and np.allclose(theirs[: len(own)], own, rtol=0, atol=1e-4):
             return theirs
-    return _scores(model, shards)
-
-
-def _scores(model: Model, shards: Sequence[Shard]) -> np.ndarray:
-    return np.concatenate([model.score(shard) for shard in shards])
+    return model.score(*shards)
 
 
 def _parts(corpus: Corpus) -> list[Sequence[Shard]]:

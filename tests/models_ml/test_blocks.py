@@ -41,6 +41,17 @@ def test_scoring_a_shard_equals_multiplying_its_rows(recipe):
     assert np.allclose(corpus.per_row(block.scorer(weights)), expected, atol=1e-3)
 
 
+def test_gathering_does_not_depend_on_what_was_gathered_before(monkeypatch):
+    monkeypatch.setattr("models_ml.corpus.SHARD_SIZE", 7)
+    corpus = make_corpus()
+    block = corpus.derived(WordBlock, "text")
+    everything = gather(block, corpus, np.arange(SIZE)).toarray()
+    for rows in ([1, 9], [9, 1, 20], [2, 9], [2, 9]):
+        gathered = gather(block, corpus, np.array(rows))
+        assert np.array_equal(gathered.toarray(), everything[rows])
+        gathered.data[:] = 0
+
+
 @pytest.mark.parametrize("recipe", BLOCKS)
 def test_features_do_not_depend_on_where_the_shards_divide(recipe, monkeypatch):
     whole = make_corpus()
