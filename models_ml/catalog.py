@@ -79,3 +79,8 @@ RANKERS = {
         ),
     )
 }
+
+
+def title_of(ranker: str) -> str:
+    """An archive may name a ranker that this version lacks."""
+    return RANKERS[ranker].title if ranker in RANKERS else ranker

@@ -57,8 +57,8 @@ class Files(forms.FileField):
 class ProtocolForm(forms.Form):
     title = forms.CharField(max_length=500)
     question = TextArea(2, max_length=5000, help_text="The first citations are those closest to this.")
-    inclusion = TextArea(label="Inclusion criteria", max_length=MAX_CRITERIA_CHARS, help_text="One a line.")
-    exclusion = TextArea(label="Exclusion criteria", max_length=MAX_CRITERIA_CHARS, help_text="One a line.")
+    inclusion = TextArea(label="Inclusion criteria", max_length=MAX_CRITERIA_CHARS, help_text="One per line.")
+    exclusion = TextArea(label="Exclusion criteria", max_length=MAX_CRITERIA_CHARS, help_text="One per line.")
 
 
 class NewReviewForm(ProtocolForm):
@@ -70,7 +70,7 @@ class EditProtocolForm(ProtocolForm):
         5,
         most=MAX_REASONS,
         label="Reasons for excluding",
-        help_text="One a line. The first nine get number keys. Decisions keep a reason that you remove.",
+        help_text="One per line. The first nine get number keys. Decisions keep a reason that you remove.",
     )
 
 

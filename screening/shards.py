@@ -9,13 +9,12 @@ from pathlib import Path
 from django.conf import settings
 from django.db.models import F, QuerySet
 
-from models_ml.catalog import RANKERS
+from models_ml.catalog import NO_ENCODER, RANKERS
 from reviews.batches import batched
 from reviews.models import Citation, Import, Review
 from screening.models import Shard
 
 SHARD_SIZE = 5000
-WORDS_ONLY = "none"
 
 
 def plan_shards(source: Import) -> list[Shard]:
@@ -72,7 +71,7 @@ def question_text(review: Review) -> str:
 
 def encoder_of(review: Review, ranker: str | None = None) -> str | None:
     """None where the ranker, by default the review's own, runs on words alone."""
-    if settings.CITESIFT_ENCODER == WORDS_ONLY or not RANKERS[ranker or review.ranker].uses_vectors:
+    if settings.CITESIFT_ENCODER == NO_ENCODER or not RANKERS[ranker or review.ranker].uses_vectors:
         return None
     return review.encoder or settings.CITESIFT_ENCODER
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from django.db.models import Count, Min
 
 from citesift import __version__
-from models_ml.catalog import RANKERS, RECIPES
+from models_ml.catalog import RECIPES, title_of
 from reports.methods.prose import Notes, counted, listed
 from reviews.models import Review
 from screening.controls import earlier_labels
@@ -56,7 +56,7 @@ def describe(review: Review, notes: Notes) -> Iterator[str]:
 
 
 def _model(ranker: str, encoder: str, notes: Notes) -> str:
-    name = f"the “{RANKERS[ranker].title if ranker in RANKERS else ranker}” ranker"
+    name = f"the “{title_of(ranker)}” ranker"
     if ranker == "mcnamee" or ranker in RECIPES:
         name += f" {notes.cite('ctrl' if ranker in RECIPES else ranker)}"
     if encoder:

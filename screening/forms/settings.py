@@ -82,7 +82,7 @@ class TermsForm(forms.Form):
     """The review's facets, and one empty one."""
 
     exclusion_terms = Lines(
-        most=MAX_TERMS, help_text="One a line. They are highlighted as a warning, and exclude nothing."
+        most=MAX_TERMS, help_text="One per line. They are highlighted as a warning, and exclude nothing."
     )
 
     def __init__(self, *arguments: Any, facets: list[dict[str, Any]], **options: Any) -> None:

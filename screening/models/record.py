@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from citesift import __version__
+from models_ml.catalog import title_of
 from reviews.models import Citation, Criteria, Import, Member, Reason, Review
 from screening.models.choices import Origin, Route, Shelf, Stage, Verdict
 
@@ -40,6 +41,10 @@ class Ranking(AppendOnly):
 
     class Meta:
         indexes = [models.Index(fields=["review", "id"])]
+
+    @property
+    def ranker_title(self) -> str:
+        return title_of(self.ranker)
 
 
 class RecallReport(AppendOnly):
