@@ -6,11 +6,9 @@ from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Expression, Field, QuerySet
+from django.db.models import BigIntegerField, Expression, Field, QuerySet
 
 Row = TypeVar("Row")
-
-_LARGEST_INTEGER = 2**63 - 1
 
 
 class _Slot(Expression):
@@ -38,7 +36,7 @@ class prepared(Generic[Row]):
         self._compiled = lru_cache(maxsize=16)(self._compile)
 
     def __call__(self, *arguments: Any) -> list[Row]:
-        if any(isinstance(each, int) and abs(each) > _LARGEST_INTEGER for each in arguments):
+        if any(isinstance(each, int) and abs(each) > BigIntegerField.MAX_BIGINT for each in arguments):
             return []  # no row has such an id, and SQLite refuses to look for one
         lengths = tuple(len(each) if isinstance(each, list) else None for each in arguments)
         queryset, compiler, sql, template = self._compiled(lengths)

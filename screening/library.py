@@ -84,7 +84,11 @@ def entries(member: Member, citations: Sequence[Citation]) -> list[Entry]:
         by_id[standing.citation_id].standings[standing.stage] = standing
     # In a large review most citations have neither votes nor tags.
     if decided:
-        votes = visible_votes(member).filter(standing__in=decided).order_by("decision")
+        votes = (
+            visible_votes(member)
+            .filter(standing__citation__in={each.citation_id for each in decided})
+            .order_by("decision")
+        )
         for vote in votes.select_related("standing", "member", "decision__reason", "decision__criteria"):
             by_id[vote.standing.citation_id].votes[vote.standing.stage].append(vote)
     if tagged := _tagged(record_ids(list(by_id))):

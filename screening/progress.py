@@ -71,9 +71,14 @@ def _last_report(review_id: int) -> QuerySet[RecallReport]:
     return RecallReport.objects.filter(review=review_id).order_by("-id")[:1]
 
 
+def last_report(review: Review) -> RecallReport | None:
+    """Whatever pool and target it was for."""
+    return _last_report.first(review.id)
+
+
 def latest_report(review: Review) -> RecallReport | None:
     """None until there is one for today's pool and target. It may be a few decisions behind."""
-    report = _last_report.first(review.id)
+    report = last_report(review)
     if report and (report.pool_version, report.target) == (review.pool_version, review.recall_target):
         return report
     return None

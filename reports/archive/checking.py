@@ -1,6 +1,7 @@
 """Opening an archive. Nothing is read from it until every file has matched its checksum."""
 
 import hashlib
+import json
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -58,7 +59,8 @@ class Archive:
                 try:
                     row = table.row_type.validate_json(line)
                     if table.model is Event and row["action"] in EVENT_DETAILS:
-                        EVENT_DETAILS[row["action"]].validate_python(row.get("detail", {}))
+                        detail = json.dumps(row.get("detail", {}))
+                        EVENT_DETAILS[row["action"]].validate_json(detail, strict=True)
                 except ValidationError as error:
                     raise Damaged(f"line {number:,} of {table.file} is wrong ({_first(error)})") from error
                 if last_id is not None and row["id"] <= last_id:

@@ -233,12 +233,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("year", models.SmallIntegerField(null=True)),
-                (
-                    "match_keys",
-                    models.BinaryField(
-                        help_text="Hashes by which a later import finds its possible duplicates."
-                    ),
-                ),
                 ("place", models.TextField(blank=True)),
                 (
                     "labels",
@@ -525,9 +519,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="citation",
-            index=models.Index(
-                fields=["review", "id", "source", "duplicate_of"], name="reviews_cit_review__a95426_idx"
-            ),
+            index=models.Index(fields=["review", "id"], name="reviews_cit_review__293c86_idx"),
         ),
         migrations.AddIndex(
             model_name="citation",

@@ -12,7 +12,7 @@ from screening.models import Shard
 
 
 def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
-    """Done only once the new citations are ranked, so that the first one served is a good one."""
+    """Done once the queue can serve the new citations in the best order that is to be had."""
     source = Import.objects.select_related("review", "member").get(id=import_id)
     if source.state != Import.State.PENDING:
         return {"import": source.id}
@@ -43,7 +43,7 @@ def run_import(run: Run, import_id: int) -> Later | dict[str, int]:
 def _would_rank_at_random(review: Review) -> bool:
     """Then the queue, which draws at random until there is a ranking, is as good without one."""
     has_labels = review.decisions.exists() or review.imports.filter(purpose=Import.Purpose.TRAIN).exists()
-    return not (has_labels or shards.question_text(review))
+    return not (review.rankings.exists() or has_labels or shards.question_text(review))
 
 
 def _offered_a_fuller_abstract(source: Import) -> tuple[list[int], list[int]]:

@@ -9,6 +9,7 @@ from models_ml.probes import plan_queue
 from reviews.batches import Row, insert
 from reviews.models import Review
 from screening.models import QueueEntry, Ranking, Route, Shelf
+from screening.progress import last_report
 from screening.shards import encoder_of, question_file, scores_file, shards_of
 from screening.workers.adapted import request_adaptation
 from screening.workers.embedding import request_missing_vectors
@@ -26,7 +27,7 @@ def retrain(run: Run, review_id: int) -> Later | None:
     review = Review.objects.filter(id=review_id, deleted=None).first()
     if review is None or not shards_of(review).exists():
         return None
-    last = review.recall_reports.order_by("id").last()
+    last = last_report(review)
     if last and last.revision == review.revision and scores_file(review).exists():
         return None
     snapshot = take_snapshot(run, review)

@@ -33,6 +33,7 @@ def main(task, folder):
     from citesift.upgrade import upgrade_database
     from reviews import protocol
     from reviews.models import Member
+    from reviews.records import derived_fields
     from tests.cast import drain, rows, screen, upload
     from tests.reports import story
     from tests.reports.comparing import figures
@@ -52,6 +53,8 @@ def main(task, folder):
     (folder / "figures.json").write_text(json.dumps(figures(owner), indent=1, ensure_ascii=False) + "\n")
     (folder / "out.zip").write_bytes(story.archive_of(owner))
     if task == "open":
+        for citation in owner.review.citations.all():
+            assert citation.match_keys == derived_fields(citation)["match_keys"]
         screen(owner, 1)
         drain()
         assert owner.review.recall_reports.latest("id").revision == owner.review.revision

@@ -117,6 +117,7 @@ def test_a_damaged_or_newer_archive_is_refused_whole_with_its_cause(owner, revie
         (edited(files, "recall_reports", forecast={"estimate": "most"}), "forecast.estimate"),
         (edited(files, "recall_reports", updates={"1": {"read": 1}}), "updates.1.found"),
         (edited(files, "events", action="settings.changed", detail={"recall_target": 0.9}), "recall_target"),
+        (edited(files, "events", action="import.done", detail={"source": "3"}), "(source"),
     ]
     for damaged, cause in cases:
         job = import_archive(owner.user, damaged)

@@ -48,14 +48,17 @@ def test_a_later_import_meets_a_citation_as_it_was_edited(owner):
 
 
 def test_an_import_waits_for_a_ranking_only_if_that_can_beat_chance(owner):
-    def is_done_unranked(member):
-        source, _ = uploads.start_import(member, csv_file(rows(5)))
+    def is_done_unranked(member, first=0):
+        source, _ = uploads.start_import(member, csv_file(rows(5, first)))
         run_next(Lane.SLOW)
         return Job.objects.get(id=source.job_id).state == State.DONE
 
     without_question = protocol.create_review(owner.user, "No question")
     assert is_done_unranked(without_question)
     assert queue.next_citation(without_question) is not None
+    drain()
+    assert not is_done_unranked(without_question, first=5)
+    drain()
     assert not is_done_unranked(owner)
 
 
