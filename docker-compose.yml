@@ -62,7 +62,7 @@ services:
   web:
     <<: *citesift
     command: >-
-      gunicorn citesift.wsgi --bind 0.0.0.0:8000 --workers 2 --threads 8 --limit-request-line 8190
+      gunicorn citesift.wsgi --bind 0.0.0.0:8000 --workers 4 --threads 4 --limit-request-line 8190
       --no-control-socket --keep-alive 75
     ports:
       - ${CITESIFT_LISTEN:-127.0.0.1:8000}:8000

@@ -14,13 +14,20 @@ from reviews.models import Event, Member, Review
 
 @contextmanager
 def locked(review: Review) -> Iterator[Review]:
-    """A transaction in which nobody else changes this review, which is read afresh."""
+    """A transaction in which nobody else changes this review, which is read afresh. It may be nested."""
+    if review.is_locked:
+        yield review
+        return
     with transaction.atomic():
         fresh = _lock.first(review.id)
         if fresh is None:
             raise Review.DoesNotExist
         vars(review).update(fresh)
-        yield review
+        review.is_locked = True
+        try:
+            yield review
+        finally:
+            review.is_locked = False
 
 
 @prepared

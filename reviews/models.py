@@ -64,6 +64,8 @@ class Review(models.Model):
     citations_revision = models.PositiveIntegerField(default=0, help_text="Counts changes to the citations.")
     pool_version = models.PositiveIntegerField(default=0, help_text="Counts the times that the pool grew.")
 
+    is_locked = False  # through this object
+
     @property
     def scope(self) -> str:
         return f"review:{self.id}"

@@ -25,7 +25,7 @@ def vote(
     reason: Reason | None = None,
     note: str = "",
 ) -> Decision:
-    """Committed on return. A late or surplus vote is kept; a second one by the member replaces the first."""
+    """Committed once the review is unlocked. A late or surplus vote is kept; a member's second counts."""
     with locked(member.review):
         if repeated := _repeated(member, request_id, verdict, citation):
             return repeated

@@ -124,7 +124,7 @@ class Trial:
             show(name, f"{self.browser.get(url).raise_for_status().elapsed.total_seconds():.2f} s")
 
     def screen_during(self, work: Callable[[], None], name: str) -> None:
-        waits = []
+        waits: list[float] = []
         with ThreadPoolExecutor(1) as background:
             done = background.submit(work)
             while not (waits and done.done()):

@@ -15,8 +15,12 @@ def _with_keys(**keys: Any) -> Any:
     return with_config(ConfigDict(extra="allow", allow_inf_nan=False))(kind)
 
 
+def _pair_of(kind: Any) -> Any:
+    return tuple[kind, kind]
+
+
 def _changes(**settings: Any) -> Any:
-    return _with_keys(**{name: NotRequired[tuple[kind, kind]] for name, kind in settings.items()})
+    return _with_keys(**{name: NotRequired[_pair_of(kind)] for name, kind in settings.items()})
 
 
 FACETS = list[_with_keys(name=str, terms=list[str])]  # type: ignore[misc,valid-type]

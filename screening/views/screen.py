@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 
 from reviews.access import access_citation
+from reviews.changes import locked
 from reviews.models import Citation, Import, Member, Role
 from reviews.views.base import as_id, is_fragment, member_view, page, to, valid
 from screening import decisions, notices, presentation, progress, queue, samples
@@ -25,22 +26,33 @@ def screen(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
         sources = [source for source in waiting if source.state != Import.State.UNDONE]
         if not review.citation_count or any(source.under_way for source in sources):
             return page(request, member, "screening/nothing_to_screen.html", sources=sources)
-    picked = request.GET.get("citation")
-    citation = None if picked is None else access_citation(member, as_id(picked))
-    return page(request, member, "screening/screen.html", **_desk(request, member, stage, citation))
+    if "citation" in request.GET:
+        desk = _desk_to_revisit(
+            request, member, stage, access_citation(member, as_id(request.GET["citation"]))
+        )
+    else:
+        desk = _desk(request, member, stage, _next(request, member, stage))
+    return page(request, member, "screening/screen.html", **desk)
 
 
 @member_view(post=Role.REVIEWER)
 def decide(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     values = valid(DecisionForm(request.POST, review=member.review))
     citation = access_citation(member, values.pop("citation"))
-    return _answer(request, member, stage, decisions.vote(member, citation, stage=stage, **values))
+    with locked(member.review):  # once for both, since a large team queues for it
+        done = decisions.vote(member, citation, stage=stage, **values)
+        following = _next(request, member, stage)
+    return _answer(request, member, stage, _desk(request, member, stage, following), done)
 
 
 @member_view(post=Role.REVIEWER)
 def undo(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
-    row = decisions.undo(member, valid(ActForm(request.POST))["request_id"], stage=stage)
-    return _answer(request, member, stage, row)
+    done = decisions.undo(member, valid(ActForm(request.POST))["request_id"], stage=stage)
+    if again := Citation.objects.pool().filter(id=done.citation.pool_id).first():
+        desk = _desk_to_revisit(request, member, stage, again)
+    else:
+        desk = _desk(request, member, stage, _next(request, member, stage))
+    return _answer(request, member, stage, desk | {"note": done.undoes and done.undoes.note}, done)
 
 
 @member_view(post=Role.REVIEWER)
@@ -67,30 +79,35 @@ def status_line(request: HttpRequest, member: Member, stage: str) -> HttpRespons
     )
 
 
-def _answer(request: HttpRequest, member: Member, stage: str, done: Decision) -> HttpResponse:
+def _answer(
+    request: HttpRequest, member: Member, stage: str, desk: dict[str, Any], done: Decision
+) -> HttpResponse:
     if not is_fragment(request):
-        return redirect(urls_of(member, stage)["screen"] + _query(request))
-    again = Citation.objects.pool().filter(id=done.citation.pool_id).first() if done.undoes else None
-    desk = _desk(request, member, stage, again)
-    if done.undoes:
-        desk["note"] = done.undoes.note
+        return redirect(urls_of(member, stage)["screen"] + desk["query"])
     return page(request, member, "screening/desk.html", **desk, done=done)
 
 
-def _query(request: HttpRequest) -> str:
-    shelf = request.GET.get("shelf")
-    return f"?shelf={shelf}" if shelf in (Shelf.TITLES, Shelf.ABSTRACTS) else ""
+def _shelf(request: HttpRequest) -> str:
+    shelf = request.GET.get("shelf", "")
+    return shelf if shelf in (Shelf.TITLES, Shelf.ABSTRACTS) else Shelf.ALL
 
 
-def _desk(request: HttpRequest, member: Member, stage: str, picked: Citation | None) -> dict[str, Any]:
-    review, query = member.review, _query(request)
-    shelf = query.removeprefix("?shelf=") or Shelf.ALL
-    citation = picked or queue.next_citation(member, stage, shelf)
-    desk = {"stage": stage, "urls": urls_of(member, stage), "query": query, "shelf": shelf}
-    desk["request_id"] = str(uuid.uuid4())
+def _next(request: HttpRequest, member: Member, stage: str) -> Citation | None:
+    return queue.next_citation(member, stage, _shelf(request))
+
+
+def _desk(request: HttpRequest, member: Member, stage: str, citation: Citation | None) -> dict[str, Any]:
+    review, shelf = member.review, _shelf(request)
+    desk = {
+        "stage": stage,
+        "urls": urls_of(member, stage),
+        "shelf": shelf,
+        "query": "" if shelf == Shelf.ALL else f"?shelf={shelf}",
+        "request_id": str(uuid.uuid4()),
+        "pilot": samples.open_pilot(review) if stage == Stage.ABSTRACT else None,
+    }
     if citation is None:
-        return {**desk, "counts": progress.count(review, stage), "pilot": samples.open_pilot(review)}
-    own = decisions.own_vote(member, citation.id, stage) if picked else None
+        return {**desk, "counts": progress.count(review, stage)}
     return {
         **desk,
         "citation": citation,
@@ -98,7 +115,11 @@ def _desk(request: HttpRequest, member: Member, stage: str, picked: Citation | N
         "legend": presentation.legend(review),
         "criteria": review.current_criteria,
         "reasons": review.offered_reasons,
-        "own": own and own.decision,
-        "note": own.decision.note if own else "",
-        "pilot": samples.open_pilot(review) if stage == Stage.ABSTRACT else None,
     }
+
+
+def _desk_to_revisit(request: HttpRequest, member: Member, stage: str, citation: Citation) -> dict[str, Any]:
+    """With the member's vote on it, if they have one."""
+    own = decisions.own_vote(member, citation.id, stage)
+    earlier = {"own": own.decision, "note": own.decision.note} if own else {}
+    return _desk(request, member, stage, citation) | earlier
