@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
+import psutil
 
 from benchmarks.daemons import Postgres, Redis
 from benchmarks.live import call, finish
@@ -64,6 +65,7 @@ class Team:
         acts: list[tuple[Callable[[], object], float]] = [(note_lag, STATUS_EVERY_SECONDS)]
         acts += [(turn_of(each), DECISION_EVERY_SECONDS) for each in self.reviewers]
         acts += [(each.read_status_line, STATUS_EVERY_SECONDS) for each in self.reviewers[1:]]
+        psutil.cpu_times_percent()
         with ThreadPoolExecutor(len(acts)) as pool:
             seconds = seconds_of(lambda: list(pool.map(repeat, *zip(*acts, strict=True))))
         seconds -= DECISION_EVERY_SECONDS  # the wait for the last reviewer to leave
@@ -72,6 +74,7 @@ class Team:
             f"{len(waits):,} in {seconds:.0f} s, of {size / DECISION_EVERY_SECONDS:g} a second wanted",
         )
         show("decision to next abstract, median / 95th percentile", percentiles(waits))
+        show("CPU that a virtual machine's host took", f"{getattr(psutil.cpu_times_percent(), 'steal', 0)}%")
         show("longest wait", f"{max(waits) * 1000:.0f} ms")
         show("labels by which the ranking lags, median", sorted(lags)[len(lags) // 2])
         show("errors", f"{len(errors)} {errors[0]!r}" if errors else 0)
@@ -120,7 +123,7 @@ def on_sqlite(folder: Path, file: Path, large: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", choices=["postgresql", "sqlite"], help="default: both")
-    parser.add_argument("--reviewers", type=int, nargs="+", default=[50, 100, 150, 200], help="in steps")
+    parser.add_argument("--reviewers", type=int, nargs="+", default=[50, 70, 90, 110], help="in steps")
     parser.add_argument(
         "--seconds", type=float, default=180, help="of the first step; the others get a sixth"
     )
