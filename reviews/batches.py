@@ -23,7 +23,7 @@ def batched(items: Iterable[T], size: int = BATCH_SIZE) -> Iterator[list[T]]:
 
 
 def insert(model: type[Model], rows: Sequence[Row]) -> None:
-    """As `bulk_create` at a tenth of its cost. Columns that the rows leave out get their defaults."""
+    """As `bulk_create`, without building objects. Columns that the rows leave out get their defaults."""
     if not rows:
         return
     fields = [field for field in model._meta.concrete_fields if not field.primary_key]

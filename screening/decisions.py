@@ -25,7 +25,7 @@ def vote(
     reason: Reason | None = None,
     note: str = "",
 ) -> Decision:
-    """Committed once the review is unlocked. A late or surplus vote is kept; a member's second counts."""
+    """Committed with the review's lock. A late vote is kept; a member's second replaces their first."""
     with locked(member.review):
         if repeated := _repeated(member, request_id, verdict, citation):
             return repeated
