@@ -22,7 +22,7 @@ _SHAPES = (
     r"20[0-9]{2}-[0-9]{6}-[0-9]{2}",  # EudraCT and CTIS, without the country or the application
 )
 _NUMBER = re.compile(f"(?:{'|'.join(_SHAPES)})(?![0-9])")
-_IN_ANY_CASE = re.compile(_NUMBER.pattern, re.I)
+_IN_CAPITALS = re.compile(_NUMBER.pattern.upper())  # far quicker to search with than re.I
 _CELL = re.compile(rf"(?:JPRN-|EUCTR|CTIS)?{_NUMBER.pattern}(?:-\w{{2,14}})?", re.I)
 # Capitals as A and digits as 0. Looking for a number's outline in that is far quicker than the search itself.
 _OUTLINE = bytes.maketrans(f"{ascii_uppercase}{digits}".encode(), b"A" * 26 + b"0" * 10)
@@ -50,7 +50,7 @@ def registrations(record: Record) -> tuple[str, ...]:
         if (
             len(field) > 5
             and _DIGITS.search(field)
-            and (found := _IN_ANY_CASE.search(field, 0, _FIELD_CHARS))
+            and (found := _IN_CAPITALS.search(field[:_FIELD_CHARS].upper()))
         ):
             return (_spelled(found[0]),)
     others = (value for values in record.extra.values() for value in values)

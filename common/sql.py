@@ -41,16 +41,16 @@ def change(query: str, *arguments: Any) -> int:
     return len(rows(f"{query} RETURNING id", *arguments))
 
 
-def objects(model: type[M], clauses: str, *arguments: Any, without: str = "") -> list[M]:
-    """`clauses` follow `SELECT ... FROM table`. The column `without` is loaded only if it is used."""
-    table = _table(model, without)
+def objects(model: type[M], clauses: str, *arguments: Any) -> list[M]:
+    """`clauses` follow `SELECT ... FROM table`."""
+    table = _table(model)
     return [
         table.load(row) for row in rows(f"SELECT {table.columns} FROM {table.name} {clauses}", *arguments)
     ]
 
 
-def first(model: type[M], clauses: str, *arguments: Any, without: str = "") -> M | None:
-    return next(iter(objects(model, clauses, *arguments, without=without)), None)
+def first(model: type[M], clauses: str, *arguments: Any) -> M | None:
+    return next(iter(objects(model, clauses, *arguments)), None)
 
 
 def pairs(model: type[M], joined: type[N], clauses: str, *arguments: Any) -> list[tuple[M, N | None]]:
@@ -77,7 +77,7 @@ def create(new: Sequence[M]) -> Sequence[M]:
     database = connections[DEFAULT_DB_ALIAS]
     for start in range(0, len(new), ROWS_PER_INSERT):
         batch = new[start : start + ROWS_PER_INSERT]
-        table = _table(type(batch[0]), "id")
+        table = _table(type(batch[0]), without="id")
         values = [
             field.get_db_prep_save(getattr(each, field.attname), database)
             for each in batch

@@ -1,5 +1,6 @@
 """A local worker's loop: it polls the job table, so it needs no broker."""
 
+import gc
 import logging
 import time
 from typing import NoReturn
@@ -18,12 +19,16 @@ SWEEP_SECONDS = 3
 # A laptop on which nobody is screening should be left in peace.
 IDLE_AFTER_SECONDS = 300
 IDLE_POLL_SECONDS = 0.5
+GC_EVERY_OBJECTS = 50_000
 
 
-def preload() -> None:
-    """Import the ranker now, so that the first ranking does not wait for it."""
-    if "retrain" in KINDS:
-        KINDS["retrain"].load()
+def prepare_process(lanes: list[Lane]) -> None:
+    """For a worker of either kind, before its first job."""
+    if Lane.QUICK in lanes and "retrain" in KINDS:
+        KINDS["retrain"].load()  # so that the first ranking does not wait for its imports
+    # Jobs make millions of small objects. Looking for cycles at every 700th would slow them.
+    gc.freeze()
+    gc.set_threshold(GC_EVERY_OBJECTS)
 
 
 def _anything_due() -> bool:
@@ -37,8 +42,7 @@ def _anything_due() -> bool:
 
 
 def poll(lane: Lane) -> NoReturn:
-    if lane == Lane.QUICK:
-        preload()
+    prepare_process([lane])
     swept = worked = time.monotonic()
     while True:
         try:

@@ -12,8 +12,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import Error, IntegrityError, close_old_connections, connection, transaction
-from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import BigIntegerField, Case, Exists, F, OuterRef, Q, QuerySet, When
 from django.utils import timezone
 from django_guid import clear_guid, set_guid
 
@@ -88,9 +87,8 @@ class Run:
 
     def report_to_parent(self, share: float, message: str) -> None:
         """Children end in any order, so its progress never falls."""
-        Job.objects.filter(id=self.job.parent_id or self.job.id, progress__lt=share).update(
-            progress=share, message=message
-        )
+        assert self.job.parent_id
+        Job.objects.filter(id=self.job.parent_id, progress__lt=share).update(progress=share, message=message)
 
     def let_another_pass(self) -> None:
         """Between two steps of work that cannot be put down: run one urgent job of another scope."""
@@ -116,8 +114,13 @@ def claimable(lane: str) -> QuerySet[Job]:
         kind__in=[name for name, kind in KINDS.items() if lane in kind.lanes and kind.any_lane]
     )
     ready = Job.objects.filter(suited, ~Exists(earlier), state=State.QUEUED, run_after__lte=timezone.now())
-    # The first children of a later job go before the hundredth of an earlier one.
-    turn = Coalesce(F("id") - F("parent_id"), 0, output_field=BigIntegerField())
+    # The first children of a later job go before the hundredth of an earlier one. A child with a key is no
+    # part of shared work, and later jobs of that key wait for it, so it takes no place behind others.
+    turn = Case(
+        When(key="", parent__isnull=False, then=F("id") - F("parent_id")),
+        default=0,
+        output_field=BigIntegerField(),
+    )
     return ready.order_by("priority", turn, "run_after", "id")
 
 

@@ -9,7 +9,7 @@ from django.db import close_old_connections
 
 from jobs import queue, runner
 from jobs.models import Lane
-from jobs.polling import preload
+from jobs.polling import prepare_process
 from jobs.priority import give_way
 from jobs.waking import wake
 
@@ -33,5 +33,4 @@ def prepare_before_forking(instance: Worker, **_: Any) -> None:
     lanes = [lane for lane in Lane if lane in instance.app.amqp.queues.consume_from]
     if lanes:
         give_way(lanes[0])
-    if Lane.QUICK in lanes:
-        preload()
+    prepare_process(lanes)

@@ -50,7 +50,8 @@ class WordBlock:
 
     def __init__(self, corpus: Corpus, field: str, with_pairs: bool = True) -> None:
         self.field = field
-        self.idf = (1 + np.log((1 + len(corpus)) / (1 + corpus.holders(field)))).astype(np.float32)
+        holders = corpus.statistics.holders(field)
+        self.idf = (1 + np.log((1 + len(corpus)) / (1 + holders))).astype(np.float32)
         if not with_pairs:
             self.idf[WORD_COLUMNS:] = 0
         self._idf_squared = self.idf**2

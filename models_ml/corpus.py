@@ -1,13 +1,13 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from models_ml.documents import Document
 from models_ml.facets import Facet, facet_presence
-from models_ml.features import WordCounts, count_holders, count_words
+from models_ml.features import WordCounts, count_words
+from models_ml.statistics import Statistics
 
 SHARD_SIZE = 5000
 
@@ -31,12 +31,9 @@ class ShardFeatures:
 class Corpus:
     """A review's features, with rows numbered through the shards. Keep it between retrains: it caches."""
 
-    def __init__(
-        self, shards: Sequence[ShardFeatures], holders: Callable[[str], np.ndarray] | None = None
-    ) -> None:
-        """`holders` stands in for `count_holders` over all shards, where its result is kept."""
+    def __init__(self, shards: Sequence[ShardFeatures], statistics: Statistics | None = None) -> None:
         self.shards = tuple(shards)
-        self.holders = holders or partial(count_holders, [shard.words for shard in shards])
+        self.statistics = statistics or Statistics(shard.words for shard in shards)
         self._starts = np.cumsum([0, *map(len, self.shards)])
         self._derived: dict[Hashable, Any] = {}
 
@@ -59,7 +56,7 @@ class Corpus:
     def with_vectors(self, vectors: np.ndarray) -> "Corpus":
         """The same words and facets with other vectors."""
         parts = zip(self.shards, np.split(vectors, self._starts[1:-1]), strict=True)
-        return Corpus([replace(shard, vectors=part) for shard, part in parts], self.holders)
+        return Corpus([replace(shard, vectors=part) for shard, part in parts], self.statistics)
 
     def __len__(self) -> int:
         return int(self._starts[-1])

@@ -1,5 +1,6 @@
 """A review's subtopics, found without labels. They let a linear model favour several separate clusters."""
 
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from models_ml.blocks import Block, Scorer, VectorBlock, WordBlock, gather
 from models_ml.corpus import Corpus, ShardFeatures
+from models_ml.statistics import Arrays, Statistics
 
 SAMPLE = 5000  # rows
 AXES = 30
@@ -21,21 +23,29 @@ class Axes:
     """The main axes along which a block's rows differ. For words, this is latent semantic analysis."""
 
     def __init__(self, corpus: Corpus, block: WordBlock | VectorBlock) -> None:
-        rows = gather(block, corpus, corpus.spread(SAMPLE))
-        columns = np.flatnonzero(np.bincount(rows.indices) > 1)  # one use links no two rows
-        rows = rows[:, columns]
-        axes = np.zeros((len(columns), 1), dtype=np.float32)
-        if rows.nnz:
-            axes = np.ascontiguousarray(randomized_svd(rows, AXES, n_iter=4, random_state=0)[2].T)
-        self._centre = (rows @ axes).mean(axis=0)
-        self._project = block.projector(columns, axes)
+        # Vectors are few numbers a row, so nothing about them is worth a file.
+        self._statistics = corpus.statistics if isinstance(block, WordBlock) else Statistics([])
+        self._topics = self._statistics.topics(partial(_main_axes, corpus, block))
+        self._project = block.projector(self._topics["columns"], self._topics["axes"])
         self._coordinates: WeakKeyDictionary[ShardFeatures, np.ndarray] = WeakKeyDictionary()
 
     def coordinates(self, shard: ShardFeatures) -> np.ndarray:
         """Each row of length 1."""
         if shard not in self._coordinates:
-            self._coordinates[shard] = normalize(self._project(shard) - self._centre)
+            self._coordinates[shard] = self._statistics.coordinates(
+                self._topics, shard.words, lambda: normalize(self._project(shard) - self._topics["centre"])
+            )
         return self._coordinates[shard]
+
+
+def _main_axes(corpus: Corpus, block: Block) -> Arrays:
+    rows = gather(block, corpus, corpus.spread(SAMPLE))
+    columns = np.flatnonzero(np.bincount(rows.indices) > 1)  # one use links no two rows
+    rows = rows[:, columns]
+    axes = np.zeros((len(columns), 1), dtype=np.float32)
+    if rows.nnz:
+        axes = np.ascontiguousarray(randomized_svd(rows, AXES, n_iter=4, random_state=0)[2].T)
+    return {"columns": columns, "axes": axes, "centre": (rows @ axes).mean(axis=0)}
 
 
 class TopicBlock:

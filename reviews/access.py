@@ -64,7 +64,7 @@ def access_citation(member: Member, citation_id: int) -> Citation:
 
 def _in_pool(member: Member, citation_id: int) -> Citation | None:
     own = f"WHERE id = %s AND review_id = %s AND {IN_POOL}"
-    return sql.first(Citation, own, citation_id, member.review_id, without="search_text")
+    return sql.first(Citation, own, citation_id, member.review_id)
 
 
 def access_shown(member: Member, citation_id: int) -> Citation:

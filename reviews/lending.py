@@ -38,7 +38,7 @@ def rows_to_change(record_ids: list[int], arriving: Import | None = None) -> lis
     filled = FilledValue.objects.filter(Q(citation__in=record_ids) | Q(citation__in=merged.values("id")))
     fills = {(each.pool_id, each.field): each.value for each in through_merges(filled).order_by("-id")}
     rows = []
-    for citation in Citation.objects.filter(id__in=record_ids).defer("search_text"):
+    for citation in Citation.objects.filter(id__in=record_ids):
         best = {
             name: _best(name, citation, duplicates[citation.id], fills.get((citation.id, name), ""))
             for name in LENT

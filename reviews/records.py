@@ -1,10 +1,13 @@
 """Between the records of files and the citations of the database."""
 
+from collections.abc import Iterator
+
 from django.db.models import QuerySet
 
 from citations.duplicates import Fingerprint, fingerprint, hashed_keys
 from citations.record import Record
 from models_ml.documents import Document
+from models_ml.tokens import split_words
 from reviews.batches import Row, update
 from reviews.models import Citation, Import
 from reviews.search import searchable
@@ -15,6 +18,7 @@ COPIED = (
     *("url", "keywords", "kind", "notes", "extra"),
 )
 LENT = ("title", "abstract", "doi", "pmid")  # see `reviews.lending`
+SORTING_CHARS = 80
 
 
 def to_row(record: Record, its_fingerprint: Fingerprint, source: Import) -> Row:
@@ -46,6 +50,17 @@ def to_documents(citations: QuerySet[Citation]) -> dict[int, Document]:
     }
 
 
+def search_texts(citations: QuerySet[Citation]) -> Iterator[tuple[int, str]]:
+    """What a search reads of each citation, with its id."""
+    columns = "id", "title", "abstract", "keywords", "authors", "journal", "doi", "pmid", "year"
+    for row in citations.order_by("id").values_list(*columns).iterator():
+        citation_id, title, abstract, keywords, authors, journal, doi, pmid, year = row
+        yield (
+            citation_id,
+            searchable(title, abstract, *keywords, *authors, journal, doi, pmid, str(year or "")),
+        )
+
+
 def derived_fields(citation: Citation) -> Row:
     """What follows from a citation's other fields."""
     record = to_record(citation)
@@ -53,11 +68,10 @@ def derived_fields(citation: Citation) -> Row:
 
 
 def _derived(record: Record, its_fingerprint: Fingerprint) -> Row:
-    names = *record.keywords, *record.authors, record.journal
-    numbers = record.doi or "", record.pmid or "", str(record.year or "")
+    opening = (record.title or record.abstract)[: 2 * SORTING_CHARS]
     return {
         "has_abstract": bool(record.abstract),
-        "search_text": searchable(record.title, record.abstract, *names, *numbers),
+        "sorting_title": " ".join(split_words(opening))[:SORTING_CHARS],
         "match_keys": hashed_keys(its_fingerprint),
     }
 

@@ -1,13 +1,9 @@
-"""Searching citations. Text and queries are folded here, so both databases only compare plain strings."""
+"""Searching citations. Text and queries are folded here, and then compared as plain strings."""
 
 import re
 from collections import deque
 from typing import NamedTuple
 from urllib.parse import unquote
-
-from django.db.models import Q, Value
-from django.db.models.functions import StrIndex
-from django.db.models.lookups import GreaterThan
 
 from common.errors import Refused
 from models_ml.tokens import split_words
@@ -76,18 +72,17 @@ def parse_query(query: str) -> Query | None:
     return condition
 
 
-def as_filter(query: Query) -> Q:
-    """It reads each citation's text. `word_index` gives the same from an index."""
+def matches(query: Query, text: str) -> bool:
+    """`text` is what `searchable` makes. `word_index` gives the same from an index."""
     match query:
-        case Term("", _):
-            return Q(pk__in=[])
         case Term(words, is_prefix):
-            # Twice as quick as LIKE.
-            return Q(GreaterThan(StrIndex("search_text", Value(f" {words}{'' if is_prefix else ' '}")), 0))
+            return bool(words) and f" {words}{'' if is_prefix else ' '}" in text
         case Not(part):
-            return ~as_filter(part)
-        case AllOf(parts) | AnyOf(parts):
-            return Q(*map(as_filter, parts), _connector=Q.AND if isinstance(query, AllOf) else Q.OR)
+            return not matches(part, text)
+        case AllOf(parts):
+            return all(matches(part, text) for part in parts)
+        case AnyOf(parts):
+            return any(matches(part, text) for part in parts)
 
 
 def is_identifier(query: str) -> bool:

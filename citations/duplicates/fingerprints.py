@@ -47,7 +47,6 @@ class Fingerprint(NamedTuple):
         return self.last_page - self.first_page + 1 if self.last_page else 0
 
 
-_REGISTRATIONS = Fingerprint._fields.index("registrations")
 _COMMON = [*map(Fingerprint._fields.index, ("volume", "issue", "journal", "numbers"))]
 _TITLE_CHARS = 300
 _ABSTRACT_CHARS = 120
@@ -127,12 +126,12 @@ def _digest(*texts: str) -> int:
     return zlib.crc32("\0".join(texts).encode(errors="replace"))
 
 
-def from_json(values: list[Any]) -> Fingerprint:
-    """Of what `json` makes of one. Texts that many records have in common are held once."""
-    values[_REGISTRATIONS] = tuple(values[_REGISTRATIONS])
+def restored(values: tuple[Any, ...]) -> Fingerprint:
+    """From its plain values. Texts that many records have in common are held once."""
+    shared = list(values)
     for index in _COMMON:
-        values[index] = intern(values[index])
-    return Fingerprint(*values)
+        shared[index] = intern(values[index])
+    return Fingerprint(*shared)
 
 
 def _title(record: Record) -> str:

@@ -1,9 +1,10 @@
 """A file's entries in parcels, which one worker cuts and others turn into records."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
+
+import msgpack
 
 from citations.readers.entry import Entry, Raw, RawTags
 from citations.readers.rows import RawRow, Row, RowReader
@@ -36,11 +37,12 @@ def pack(parcel: list[Entry]) -> bytes:
             rows.append(("tags", entry.place, entry.tags))
         else:
             rows.append(("record" if isinstance(entry, Record) else "skipped", asdict(entry)))
-    return json.dumps([[(reader.header, reader.columns) for reader in readers], rows]).encode()
+    tables = [(reader.header, reader.columns) for reader in readers]
+    return msgpack.packb([tables, rows], unicode_errors="surrogatepass")
 
 
 def unpack(packed: bytes) -> Iterator[Record | Skipped]:
-    tables, rows = json.loads(packed)
+    tables, rows = msgpack.unpackb(packed, unicode_errors="surrogatepass")
     readers = [RowReader(*table) for table in tables]
     for row in rows:
         match row:

@@ -84,7 +84,7 @@ class Adding(Search):
 
     def answers(self) -> list[Answer]:
         """One for each paper, as the review stands now, so merges made since count."""
-        records = self.review.citations.imported().defer("search_text", "abstract")
+        records = self.review.citations.imported().defer("abstract")
         searched = records.exclude(source__search_kind=Import.SearchKind.OTHER)
         doubted = ids_in_doubt(self.review)
         answers: dict[int | str, Answer] = {}

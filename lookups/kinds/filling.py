@@ -45,7 +45,7 @@ class Filling(Task):
 
     def ask(self, service: Service, ids: list[int], by_title: bool = False) -> Store:  # type: ignore[override]
         # An earlier step may have filled them in.
-        citations = self.wanting().filter(id__in=ids).defer("search_text")
+        citations = self.wanting().filter(id__in=ids)
         if by_title:
             records = {each: to_record(each) for each in citations.filter(UNIDENTIFIED)}
             matches = (
@@ -59,7 +59,7 @@ class Filling(Task):
 
     def _fill(self, service: str, works: dict[int, Work]) -> None:
         rows = []
-        for citation in self.review.citations.pool().filter(id__in=list(works)).defer("search_text"):
+        for citation in self.review.citations.pool().filter(id__in=list(works)):
             for field, words in FIELDS.items():
                 value = getattr(works[citation.id].record, field) or ""
                 is_abstract_to_skip = field == "abstract" and (

@@ -20,7 +20,7 @@ class Retractions(Task):
         self.lookup.count("Reports", reports.count())
 
     def ask(self, service: Service, ids: list[int]) -> Store:  # type: ignore[override]
-        found = identified(service, self.review.citations.filter(id__in=ids).defer("search_text"))
+        found = identified(service, self.review.citations.filter(id__in=ids))
 
         def store() -> None:
             known = (Finding(lookup=self.lookup, key=str(citation.id), content={}) for citation, _ in found)

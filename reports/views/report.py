@@ -52,8 +52,8 @@ def records_behind(request: HttpRequest, member: Member) -> HttpResponseBase:
     if (format := request.GET.get("format")) in FORMATS:
         return records_download(request, member, ids, row.box if row else "", format or "")
     rows = paged(request, ids)
-    records = review.citations.select_related("source", "full_text").defer("search_text").in_bulk(list(rows))
-    standing = review.citations.defer("search_text").in_bulk([record.pool_id for record in records.values()])
+    records = review.citations.select_related("source", "full_text").in_bulk(list(rows))
+    standing = review.citations.in_bulk([record.pool_id for record in records.values()])
     entries = {entry.citation.id: entry for entry in entries_for(member, list(standing.values()))}
     listed = [(records[each], entries[records[each].pool_id]) for each in rows]
     return page(request, member, "reports/records.html", flow=flow, row=row, rows=rows, listed=listed)

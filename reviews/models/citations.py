@@ -71,7 +71,9 @@ class Citation(models.Model):
     own_pmid = models.TextField(null=True)  # noqa: DJ001
     notes = models.JSONField(default=list)
     extra = models.JSONField(default=dict)
-    search_text = models.TextField(blank=True)
+    sorting_title = models.TextField(
+        blank=True, help_text="Its opening words, folded: the databases disagree on case and accents."
+    )
 
     objects = CitationQuerySet.as_manager()
 

@@ -35,7 +35,7 @@ def match_pdfs(run: Run, review_id: int) -> dict[str, int] | None:
     for packed in waiting.filter(path__iendswith=".zip"):
         run.report(0, f"Unpacking {packed.name}")
         _unpack(run, packed)
-    reports = {each.id: to_record(each) for each in standings.included(review).defer("search_text")}
+    reports = {each.id: to_record(each) for each in standings.included(review)}
     matcher, files = Matcher(reports), list(waiting.all())
     others = [file for file in files if not (file.path.lower().endswith(".pdf") or _is_pdf(file))]
     links = _links([file for file in others if file.path.lower().endswith(LISTS)], reports)

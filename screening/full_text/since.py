@@ -49,6 +49,6 @@ def changes_since(version: Version) -> Changes:
     later = review.imports.filter(
         state=Import.State.DONE, purpose=Import.Purpose.SCREEN, finished__gt=version.created
     )
-    withdrawn = [each for each in old.defer("search_text").order_by("id") if each.id not in still]
+    withdrawn = [each for each in old.order_by("id") if each.id not in still]
     files = [file for file in later.order_by("id") if file.arrived and file.arrived > version.created]
     return Changes(version, files, new_studies, further, withdrawn)

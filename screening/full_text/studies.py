@@ -35,7 +35,7 @@ class Suggestion:
 
 def studies_in(review: Review, state: str) -> list[Study]:
     """By name. A study that nobody has named is called after its first author and year."""
-    found = reports(review).filter(state=state).select_related("full_text").defer("search_text")
+    found = reports(review).filter(state=state).select_related("full_text")
     grouped, notices = defaultdict(list), notices_of(review)
     for citation in sorted(found, key=lambda each: (each.year or 9999, each.id)):
         citation.retraction = notices.get(citation.id)
@@ -63,7 +63,7 @@ def _unused(label: str, taken: Iterable[str], start: int = 0) -> str:
 
 def suggestions(review: Review) -> list[Suggestion]:
     open_reports = reports(review).exclude(state=State.EXCLUDED).select_related("full_text")
-    by_id = {citation.id: citation for citation in open_reports.defer("search_text")}
+    by_id = {citation.id: citation for citation in open_reports}
 
     def group(citation_id: int) -> object:
         return study_of(by_id[citation_id]) or citation_id

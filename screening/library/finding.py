@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from reviews.batches import among
 from reviews.models import Citation, CitationQuerySet, Import, Member, Reason, Review
-from reviews.search import Query, as_filter, is_identifier, parse_query
+from reviews.search import Query, is_identifier, parse_query
 from screening.library import sections
 from screening.models import Stage
 from screening.ranking.shards import outside_pool
@@ -17,11 +17,9 @@ from screening.voting.blinding import visible_taggings
 from screening.voting.outcomes import having, having_status
 from screening.voting.standings import standings
 
-MOST_LISTED = 30_000  # hits; the database reads every text sooner than it looks up more ids
 ORDERS: dict[str, list[Any]] = {
     "": ["id"],
-    # By the folded text, which begins with the title: the databases disagree on case and accents.
-    "title": ["search_text", "id"],
+    "title": ["sorting_title", "id"],
     "newest": [F("year").desc(nulls_last=True), "id"],
     "oldest": [F("year").asc(nulls_last=True), "id"],
 }
@@ -71,15 +69,28 @@ def find(
         found = found.filter(year__lte=year_to)
     if no_abstract:
         found = found.filter(has_abstract=False)
-    return found.defer("search_text").order_by(*ORDERS[order])
+    return found.order_by(*ORDERS[order])
 
 
-def listing(member: Member, **filters: Any) -> "CitationQuerySet | _Hits":
-    """As `find`, for counting and paging only. A search with no filter is answered from the index alone."""
+def listing(member: Member, **filters: Any) -> "CitationQuerySet | _Hits | _WholePool":
+    """As `find`, for counting and paging only. With no filter, the database need not count."""
     given = {name for name, value in filters.items() if value or (value == 0 and value is not False)}
     if given == {"q"} and (query := parse_query(filters["q"])) is not None:
         return _Hits(_hits(member.review, query, filters["q"]))
-    return find(member, **filters)
+    found = find(member, **filters)
+    return _WholePool(found, member.review.citation_count) if given <= {"order"} else found
+
+
+@dataclass(frozen=True)
+class _WholePool:
+    citations: CitationQuerySet
+    size: int
+
+    def count(self) -> int:
+        return self.size
+
+    def __getitem__(self, page: slice) -> CitationQuerySet:
+        return self.citations[page]
 
 
 @dataclass(frozen=True)
@@ -90,16 +101,13 @@ class _Hits:
         return len(self.ids)
 
     def __getitem__(self, page: slice) -> CitationQuerySet:
-        return Citation.objects.filter(id__in=self.ids[page].tolist()).defer("search_text").order_by("id")
+        return Citation.objects.filter(id__in=self.ids[page].tolist()).order_by("id")
 
 
 def _matching(review: Review, text: str) -> Q:
     if (query := parse_query(text)) is None:
         return Q()
-    ids = _hits(review, query, text)
-    return (
-        Q(id__in=among(ids.tolist())) if len(ids) <= MOST_LISTED or is_identifier(text) else as_filter(query)
-    )
+    return Q(id__in=among(_hits(review, query, text).tolist()))
 
 
 def _hits(review: Review, query: Query, text: str) -> np.ndarray:

@@ -17,11 +17,12 @@ from jobs.runner import Later, Run
 from models_ml.files import DamagedFile, load_arrays, remove_others, save_arrays
 from reviews import word_index
 from reviews.models import Citation, CitationQuerySet, Review
-from reviews.search import Query, as_filter
+from reviews.records import search_texts
+from reviews.search import Query, matches
 from screening.ranking.shards import digest, shards_of
 
 SECTION_SIZE = 25_000  # records
-INDEXED_FROM = 2000  # fewer are read as quickly as an index is opened
+INDEXED_FROM = 300  # fewer are read in a few milliseconds
 INDEX_VERSION = 1
 
 
@@ -47,12 +48,16 @@ class Section:
     def lacks_index(self) -> bool:
         return self.size >= INDEXED_FROM and not all(path.exists() for path in self.files)
 
-    def search(self, query: Query) -> list[int]:
+    def search_index(self, query: Query) -> list[int] | None:
+        """None if it has no sound index."""
         try:
             return word_index.search(self.files[0], query)
         except DamagedFile:
             self.files[0].unlink(missing_ok=True)
-            return list(self.records.filter(as_filter(query)).values_list("id", flat=True))
+            return None
+
+    def search_records(self, query: Query) -> list[int]:
+        return [record_id for record_id, text in search_texts(self.records) if matches(query, text)]
 
     def match_keys(self) -> tuple[np.ndarray, np.ndarray]:
         """Each record's id, and a row of its keys."""
@@ -63,9 +68,7 @@ class Section:
         return np.array([each for each, _ in rows], dtype=np.int64), as_keys(keys for _, keys in rows)
 
     def write_index(self) -> None:
-        word_index.write(
-            self.files[0], self.records.order_by("id").values_list("id", "search_text").iterator()
-        )
+        word_index.write(self.files[0], search_texts(self.records))
         ids, keys = self.match_keys()
         save_arrays(self.files[1], {"ids": ids, "keys": keys})
 
@@ -92,11 +95,13 @@ def sections_of(review: Review) -> list[Section]:
 
 def search(review: Review, query: Query) -> np.ndarray:
     """The ids of the records that match, duplicates too, in order."""
-    sections = sections_of(review)
-    found = [np.array(section.search(query), dtype=np.int64) for section in sections]
-    if any(section.lacks_index for section in sections) and not _is_indexing(review):
-        queue.request("index", review.scope, review_id=review.id)
-    return np.sort(np.concatenate(found)) if found else np.zeros(0, dtype=np.int64)
+    found: list[int] = []
+    for section in sections_of(review):
+        ids = section.search_index(query)
+        if ids is None and section.lacks_index and not _is_indexing(review):
+            request_index(review)
+        found += section.search_records(query) if ids is None else ids
+    return np.sort(np.array(found, dtype=np.int64))
 
 
 def request_index(review: Review) -> None:

@@ -3,7 +3,6 @@
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,7 +14,7 @@ from models_ml.documents import Document
 from models_ml.facets import Facet, facet_presence
 from models_ml.features import FEATURE_VERSION, WordCounts, count_words
 from models_ml.files import DamagedFile, load_arrays, map_arrays, remove_others, save_arrays
-from models_ml.holders import kept_holders
+from models_ml.statistics import statistics_of
 from reviews.models import Review
 from reviews.records import to_documents
 from screening.models import Shard
@@ -165,12 +164,12 @@ def _open(files: Files) -> _OpenShard:
 
 
 def _join(files: list[Files], shards: list[_OpenShard]) -> Features:
-    words = {names.words: shard.features.words for names, shard in zip(files, shards, strict=True)}
-    holders = partial(kept_holders, files[0].words.parent.with_name("holders"), words)
+    words = {shard.features.words: names.words for names, shard in zip(files, shards, strict=True)}
+    statistics = statistics_of(files[0].words.parent.with_name("statistics"), words)
     ids, has_abstract = (
         np.concatenate([each.rows[name] for each in shards]) for name in ("ids", "has_abstract")
     )
-    return Features(Corpus([shard.features for shard in shards], holders), ids, has_abstract)
+    return Features(Corpus([shard.features for shard in shards], statistics), ids, has_abstract)
 
 
 def _remove_damaged(files: list[Files]) -> None:

@@ -51,4 +51,4 @@ def controls_of(review: Review) -> dict[int, bool]:
 
 def key_papers(review: Review) -> list[Citation]:
     marked = through_merges(review.controls.filter(random=False)).values("pool_id")
-    return list(review.citations.pool().filter(id__in=marked).defer("search_text").order_by("id"))
+    return list(review.citations.pool().filter(id__in=marked).order_by("id"))

@@ -65,7 +65,7 @@ def _fingerprints(sorted_ids: list[int]) -> list[Fingerprint]:
     return [
         fingerprint(to_record(citation))
         for batch in batched(sorted_ids)
-        for citation in Citation.objects.filter(id__in=batch).defer("search_text").order_by("id")
+        for citation in Citation.objects.filter(id__in=batch).order_by("id")
     ]
 
 

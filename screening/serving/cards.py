@@ -26,7 +26,7 @@ UNION ALL SELECT -2, id, 'pilot' FROM screening_sample
 
 def of_tickets(request: HttpRequest, member: Member, stage: str, tickets: list[Ticket]) -> list[Card]:
     ids = [ticket.draw.citation_id for ticket in tickets]
-    found = sql.objects(Citation, f"WHERE id IN {sql.places(ids)}", *ids, without="search_text")
+    found = sql.objects(Citation, f"WHERE id IN {sql.places(ids)}", *ids)
     by_id = {citation.id: citation for citation in found}
     # One that is sent for another vote may have the member's own, which is not shown lest it sway them.
     again = [ticket.draw.citation_id for ticket in tickets if ticket.draw.route == Route.SECOND_VOTE]

@@ -108,7 +108,7 @@ def next_citation(member: Member, stage: str = Stage.ABSTRACT, shelf: str = Shel
         else:
             return None
         lease(member, citation_id, serving)
-    return sql.first(Citation, "WHERE id = %s", citation_id, without="search_text")
+    return sql.first(Citation, "WHERE id = %s", citation_id)
 
 
 def random_citation(member: Member) -> None:

@@ -9,10 +9,10 @@ from tests.cast import rows, upload
 
 def test_objects_come_back_as_the_orm_gives_them(review):
     ids = list(review.citations.values_list("id", flat=True))[:3]
-    found = sql.objects(Citation, f"WHERE id IN {sql.places(ids)} ORDER BY id", *ids, without="search_text")
+    found = sql.objects(Citation, f"WHERE id IN {sql.places(ids)} ORDER BY id", *ids)
     expected = Citation.objects.filter(id__in=ids).order_by("id")
-    assert [(each.authors, each.has_abstract, each.search_text) for each in found] == list(
-        expected.values_list("authors", "has_abstract", "search_text")
+    assert [(each.authors, each.has_abstract, each.title) for each in found] == list(
+        expected.values_list("authors", "has_abstract", "title")
     )
     assert sql.objects(Citation, f"WHERE id IN {sql.places([])}") == []
 

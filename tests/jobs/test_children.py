@@ -97,3 +97,12 @@ def test_long_work_in_slices_gives_way_to_a_more_urgent_job(kind):
     queue.enqueue("slices", "review:1")
     drain()
     assert ran == ["slice", "urgent", "slice"]
+
+
+def test_children_take_turns_with_later_jobs_unless_their_key_holds_others_up(parent, kind):
+    for _ in range(2):
+        queue.enqueue("part", "review:1", parent=parent, part="shared")
+    queue.enqueue("part", "review:1", parent=parent, key="one at a time", part="with a key")
+    queue.enqueue("part", "review:2", part="later")
+    order = [job.args["part"] for job in runner.claimable(Lane.SLOW)]
+    assert order == ["with a key", "later", "shared", "shared"]

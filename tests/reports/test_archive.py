@@ -92,7 +92,7 @@ def test_every_field_is_in_the_format_or_left_out_on_purpose():
         "imports": {"job", "replaces", "staged"},
         "filled_values": {"lookup_id"},
         "retractions": {"lookup_id"},
-        "citations": {"has_abstract", "search_text", "match_keys"},
+        "citations": {"has_abstract", "sorting_title", "match_keys"},
     }
     for table in (tables.REVIEW, *tables.TABLES):
         fields = {field.name: field for field in table.model._meta.concrete_fields}

@@ -46,9 +46,7 @@ def _page(request: HttpRequest, member: Member) -> HttpResponse:
             else HttpResponseClientRefresh()
         )
     rows = paged(request, review.loose_pdfs.exclude(cause=LoosePdf.Cause.WAITING).order_by("cause", "id"), 20)
-    reports = (
-        standings.included(review).select_related("full_text").defer("search_text", "abstract").in_bulk()
-    )
+    reports = standings.included(review).select_related("full_text").defer("abstract").in_bulk()
     return page(
         request,
         member,

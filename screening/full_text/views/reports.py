@@ -27,7 +27,7 @@ def list_reports(request: HttpRequest, member: Member) -> HttpResponse:
     counts = Counter(found.values_list("state", flat=True))
     chosen = request.GET.get("state") if request.GET.get("state") in State.values else None
     found = found.filter(state=chosen) if chosen else found
-    rows = paged(request, found.select_related("full_text").defer("search_text").order_by("id"))
+    rows = paged(request, found.select_related("full_text").order_by("id"))
     for citation in rows:
         citation.state = State(citation.state)
     states = [(state, counts[state]) for state in State if counts[state] or state == chosen]

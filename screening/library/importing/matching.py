@@ -23,7 +23,7 @@ def match(run: Run, source: Import, parts: list[Part]) -> int:
     pool_ids: list[int] = []
     held: list[Fingerprint] = []
     for batch in batched(_with_their_clusters(source, held_ids)):
-        for citation in Citation.objects.filter(id__in=batch).defer("search_text").order_by("id"):
+        for citation in Citation.objects.filter(id__in=batch).order_by("id"):
             ids.append(citation.id)
             pool_ids.append(citation.pool_id)
             held.append(fingerprint(to_record(citation)))

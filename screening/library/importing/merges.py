@@ -7,6 +7,9 @@ from reviews import lending
 from reviews.batches import batched, insert, update
 from reviews.models import Citation, Import, Merge
 
+CLUSTERS_PER_JOB = 500
+JOBS_AT_ONCE = 20
+
 
 class Cluster(NamedTuple):
     kept_id: int  # of the citation that stands for it
@@ -15,13 +18,15 @@ class Cluster(NamedTuple):
 
 
 def store_clusters(run: Run, source: Import, clusters: list[Cluster]) -> None:
-    """The first batch is stored here, so a small import waits for no other job."""
-    batches = list(batched(clusters))
-    for batch in batches[1:]:
-        with run.publishing():
-            run.spawn("import_merges", import_id=source.id, clusters=batch)
-    if batches:
+    """A single batch is stored here, so a small import waits for no other job."""
+    batches = list(batched(clusters, CLUSTERS_PER_JOB))
+    if len(batches) == 1:
         store_merges(run, source.id, batches[0])
+        return
+    for some in batched(batches, JOBS_AT_ONCE):
+        with run.publishing():
+            for batch in some:
+                run.spawn("import_merges", import_id=source.id, clusters=batch)
 
 
 def store_merges(run: Run, import_id: int, clusters: list[Any]) -> None:

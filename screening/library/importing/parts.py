@@ -4,18 +4,20 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+from itertools import compress
 from pathlib import Path
 
+import msgpack
 import numpy as np
 
 from citations.duplicates import Fingerprint, fingerprint
-from citations.duplicates.fingerprints import from_json
+from citations.duplicates.fingerprints import restored
 from citations.readers import parcels
 from citations.readers.entry import Entry
 from citations.record import Record, Skipped
 from jobs.runner import Run
 from models_ml.files import DamagedFile, load_arrays, save_arrays
-from reviews.batches import Row, batched, insert
+from reviews.batches import Row, insert
 from reviews.lists import abstract_labels
 from reviews.models import Citation, Import
 from reviews.records import to_row
@@ -49,31 +51,27 @@ class Part:
     def store(self, run: Run, entries: Iterable[Record | Skipped], ids: list[int]) -> None:
         """There is an id for each entry."""
         source = self.source
-        earlier_try = Citation.objects.filter(
-            review=source.review_id, source=source, id__range=(ids[0], ids[-1])
-        )
-        stored = set(earlier_try.values_list("id", flat=True))
         rows: list[Row] = []
         fingerprints, skipped = [], []
-        for batch in batched(zip(ids, entries, strict=True)):
-            start = len(rows)
-            for record_id, entry in batch:
-                if isinstance(entry, Skipped):
-                    skipped.append(asdict(entry))
-                    continue
-                if source.purpose == Import.Purpose.TRAIN:
-                    entry.labels = abstract_labels(source.holds, entry.labels)
-                fingerprints.append(fingerprint(entry, file=source.sha256))
-                rows.append({"id": record_id, **to_row(entry, fingerprints[-1], source)})
-            with run.publishing():
-                insert(Citation, [row for row in rows[start:] if row["id"] not in stored])
+        for record_id, entry in zip(ids, entries, strict=True):
+            if isinstance(entry, Skipped):
+                skipped.append(asdict(entry))
+                continue
+            if source.purpose == Import.Purpose.TRAIN:
+                entry.labels = abstract_labels(source.holds, entry.labels)
+            fingerprints.append(fingerprint(entry, file=source.sha256))
+            rows.append({"id": record_id, **to_row(entry, fingerprints[-1], source)})
+        with run.publishing():
+            # An earlier try has stored all of these, or none.
+            if rows and not Citation.objects.filter(id=rows[0]["id"]).exists():
+                insert(Citation, rows)
         counts = {
             "records": len(rows),
             "skipped": len(skipped),
             "without_abstract": sum(not row["abstract"] for row in rows),
             "labelled": sum(bool(row["labels"]) for row in rows),
         }
-        self._save("fingerprints", "\n".join(map(json.dumps, fingerprints)).encode())
+        self._save("fingerprints", msgpack.packb(fingerprints))
         self._save(
             "stored",
             json.dumps([counts, skipped]).encode(),
@@ -91,9 +89,8 @@ class Part:
 
     def fingerprints(self, chosen: np.ndarray) -> list[Fingerprint]:
         """`chosen` has a flag for each record."""
-        lines = load_arrays(self._path("fingerprints"))["content"].tobytes().split(b"\n")
-        wanted = b",".join([lines[place] for place in np.flatnonzero(chosen)])
-        return list(map(from_json, json.loads(b"[%b]" % wanted)))
+        content = load_arrays(self._path("fingerprints"))["content"]
+        return list(map(restored, compress(msgpack.unpackb(content, use_list=False), chosen.tolist())))
 
     def _path(self, kind: str) -> Path:
         return folder_of(self.source) / f"{self.number}.{kind}"

@@ -7,11 +7,12 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
 from common.errors import Refused
+from reviews.batches import among
 from reviews.changes import locked
 from reviews.models import DoubtfulPair, Member, Role
-from reviews.search import as_filter, parse_query
+from reviews.search import parse_query
 from reviews.views.base import as_id, back, member_view, page, paged
-from screening.library import doubts
+from screening.library import doubts, sections
 from screening.library.views.citation import comparison
 from screening.voting.entries import entries_for
 
@@ -62,7 +63,8 @@ def duplicate_answers(request: HttpRequest, member: Member) -> HttpResponse:
     about = None
     try:
         parsed = parse_query(query)
-        about = None if parsed is None else review.citations.filter(as_filter(parsed))
+        if parsed is not None:
+            about = review.citations.filter(id__in=among(sections.search(review, parsed).tolist()))
     except Refused as refusal:
         messages.error(request, str(refusal))
     rows = paged(request, doubts.answers(review, about))

@@ -45,7 +45,7 @@ def _show(request: HttpRequest, member: Member, job: Job) -> HttpResponse:
         return page(request, member, "ranking/insights/waiting.html", job=job)
     result = dict(job.result)
     if "citations" in result:
-        found = member.review.citations.pool().defer("search_text").in_bulk(result["citations"])
+        found = member.review.citations.pool().in_bulk(result["citations"])
         result["entries"] = entries_for(
             member, [found[each] for each in result["citations"] if each in found]
         )

@@ -13,8 +13,6 @@ def history(request: HttpRequest, member: Member, stage: str) -> HttpResponse:
     votes = member.votes.filter(standing__stage=stage, final=False).order_by("-decision")
     if (verdict := request.GET.get("verdict")) in Verdict.values:
         votes = votes.filter(verdict=verdict)
-    votes = votes.select_related("decision__reason", "standing__citation").defer(
-        "standing__citation__search_text"
-    )
+    votes = votes.select_related("decision__reason", "standing__citation")
     context = {"rows": paged(request, votes), "verdicts": Verdict.choices, "chosen": verdict}
     return page(request, member, "voting/history.html", stage=stage, urls=urls_of(member, stage), **context)

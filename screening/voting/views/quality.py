@@ -59,7 +59,7 @@ def agreement_page(request: HttpRequest, member: Member) -> HttpResponse:
 def _with_differences(request: HttpRequest, member: Member, result: Agreement | None) -> dict[str, Any]:
     first_votes = result.differing if result else {}
     rows = paged(request, list(first_votes))
-    citations = member.review.citations.filter(id__in=list(rows)).defer("search_text").order_by("id")
+    citations = member.review.citations.filter(id__in=list(rows)).order_by("id")
     names = dict(member.review.members.values_list("id", "name"))
     differences = [
         (entry, [(names[voter], verdict) for voter, verdict in first_votes[entry.citation.id].items()])

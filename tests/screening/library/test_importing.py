@@ -1,7 +1,6 @@
 """An import that workers share gives what one worker would, and is whole or not at all."""
 
 import json
-from functools import partial
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,7 +10,6 @@ from jobs import queue
 from jobs.models import Job, Lane, State
 from jobs.runner import Run, run_next
 from reviews import protocol, uploads
-from reviews.batches import batched
 from reviews.models import Import
 from screening.library.importing import merges, parts
 from tests.cast import csv_file, drain, new_user, rows, upload
@@ -26,7 +24,7 @@ RECORDS = [*rows(12), NOTHING, *FULLER[:5], *rows(18, 12), NOTHING, *FULLER[5:]]
 def in_parts(monkeypatch):
     def share():
         monkeypatch.setattr(parcels, "PARCEL_ENTRIES", 7)
-        monkeypatch.setattr(merges, "batched", partial(batched, size=3))
+        monkeypatch.setattr(merges, "CLUSTERS_PER_JOB", 3)
 
     return share
 

@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from jobs.models import Job, State
-from reviews.search import as_filter, parse_query
+from reviews.search import parse_query
 from screening.library import editing, finding, merging, sections, undoing
 from tests.cast import drain, rows, upload
 
@@ -65,14 +65,12 @@ def titles(owner, query):
 @given(QUERIES)
 def test_the_index_finds_what_reading_finds(review, text):
     query = parse_query(text)
-    read = review.citations.filter(as_filter(query)).values_list("id", flat=True)
+    read = [each for section in sections.sections_of(review) for each in section.search_records(query)]
     assert sorted(sections.search(review, query)) == sorted(read)
     assert indexed(review) == [True, True, False]
 
 
-@pytest.mark.parametrize("most_listed", [0, 100])
-def test_a_search_follows_merges_and_undone_imports(review, owner, monkeypatch, most_listed):
-    monkeypatch.setattr(finding, "MOST_LISTED", most_listed)
+def test_a_search_follows_merges_and_undone_imports(review, owner):
     assert len(titles(owner, "study")) == 45
     first, second = review.citations.order_by("id")[:2]
     merging.merge(owner, first, second)
@@ -82,7 +80,7 @@ def test_a_search_follows_merges_and_undone_imports(review, owner, monkeypatch, 
 
 
 def test_an_indexed_section_is_not_read(review, owner):
-    review.citations.update(search_text="")
+    review.citations.update(title="", abstract="")
     assert len(titles(owner, "study")) == 40
 
 
