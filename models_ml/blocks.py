@@ -50,6 +50,7 @@ class WordBlock:
 
     def __init__(self, corpus: Corpus, field: str, with_pairs: bool = True) -> None:
         self.field = field
+        self._statistics, self._name = corpus.statistics, f"scales-{field}{'-pairs' * with_pairs}"
         holders = corpus.statistics.holders(field)
         self.idf = (1 + np.log((1 + len(corpus)) / (1 + holders))).astype(np.float32)
         if not with_pairs:
@@ -85,8 +86,10 @@ class WordBlock:
 
     def _scale(self, shard: ShardFeatures) -> np.ndarray:
         if shard not in self._scales:
-            squares = shard.words.fields[self.field].squared()
-            self._scales[shard] = _inverse(np.sqrt(squares @ self._idf_squared))
+            counts = shard.words.fields[self.field]
+            self._scales[shard] = self._statistics.of_rows(
+                self._name, shard.words, lambda: _inverse(np.sqrt(counts.squared() @ self._idf_squared))
+            )
         return self._scales[shard]
 
 

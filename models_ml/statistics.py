@@ -1,8 +1,8 @@
 """What is worked out from all the words of a review. A large review keeps it in files, and adds to it."""
 
-import zlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from models_ml.features import WordCounts, count_holders
 from models_ml.files import DamagedFile, load_arrays, remove_others, save_arrays
 
 KEPT_FROM = 50_000  # documents; for fewer, all is worked out again within a second or two
-MOST_GROWTH = 0.05  # since the topics were found
+MOST_GROWTH = 0.05
 
 Arrays = dict[str, np.ndarray]
 
@@ -28,12 +28,12 @@ class Statistics:
     def topics(self, find: Callable[[], Arrays]) -> Arrays:
         return find()
 
-    def coordinates(self, topics: Arrays, shard: WordCounts, place: Callable[[], np.ndarray]) -> np.ndarray:
-        return place()
+    def of_rows(self, name: str, shard: WordCounts, compute: Callable[[], np.ndarray]) -> np.ndarray:
+        return compute()
 
 
 class KeptStatistics(Statistics):
-    """The counts stay exact. The topics stay as they are until the review has outgrown them."""
+    """The counts stay exact. The topics and each row's figures stay until the review has outgrown them."""
 
     def __init__(self, folder: Path, files: Mapping[WordCounts, Path]) -> None:
         """The shards' files share a folder, and never change."""
@@ -56,29 +56,32 @@ class KeptStatistics(Statistics):
         return holders
 
     def topics(self, find: Callable[[], Arrays]) -> Arrays:
-        path, size, topics = self._folder / "topics", sum(map(len, self._shards)), None
-        with suppress(DamagedFile):
-            topics = load_arrays(path)
-        if topics is None or abs(size / topics["documents"] - 1) > MOST_GROWTH:
-            topics = find() | {"documents": np.array(size)}
-            save_arrays(path, topics)
-        remove_others(
-            self._folder / "coordinates", {self._coordinates_file(topics, each) for each in self._shards}
-        )
-        return topics
+        return self._kept("all", "topics", find)
 
-    def coordinates(self, topics: Arrays, shard: WordCounts, place: Callable[[], np.ndarray]) -> np.ndarray:
+    def of_rows(self, name: str, shard: WordCounts, compute: Callable[[], np.ndarray]) -> np.ndarray:
         if shard not in self._files:  # such as the review's question
-            return place()
-        path = self._coordinates_file(topics, shard)
-        with suppress(DamagedFile):
-            return load_arrays(path)["coordinates"]
-        save_arrays(path, {"coordinates": (coordinates := place())})
-        return coordinates
+            return compute()
+        return self._kept(self._files[shard].name, name, lambda: {"rows": compute()})["rows"]
 
-    def _coordinates_file(self, topics: Arrays, shard: WordCounts) -> Path:
-        made_for = zlib.crc32(topics["centre"].tobytes())
-        return self._folder / "coordinates" / f"{self._files[shard].name}-{made_for}"
+    def _kept(self, rows: str, name: str, compute: Callable[[], Arrays]) -> Arrays:
+        path = self._folder / "by-size" / f"{self._size_kept_for}~{rows}~{name}"
+        with suppress(DamagedFile):
+            return load_arrays(path)
+        save_arrays(path, arrays := compute())
+        return arrays
+
+    @cached_property
+    def _size_kept_for(self) -> int:
+        """The review's size when all was last worked out afresh. Files for other sizes or shards go."""
+        size, kept_for = sum(map(len, self._shards)), 0
+        with suppress(DamagedFile):
+            kept_for = int(load_arrays(self._folder / "size")["documents"])
+        if abs(size - kept_for) > MOST_GROWTH * kept_for:
+            save_arrays(self._folder / "size", {"documents": np.array(kept_for := size)})
+        current = {f"{kept_for}~{rows}" for rows in ("all", *(path.name for path in self._files.values()))}
+        folder = self._folder / "by-size"
+        remove_others(folder, {path for path in folder.glob("*") if path.name.rpartition("~")[0] in current})
+        return kept_for
 
 
 def statistics_of(folder: Path, files: Mapping[WordCounts, Path]) -> Statistics:

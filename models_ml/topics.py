@@ -1,5 +1,6 @@
 """A review's subtopics, found without labels. They let a linear model favour several separate clusters."""
 
+import zlib
 from functools import partial
 from weakref import WeakKeyDictionary
 
@@ -25,15 +26,16 @@ class Axes:
     def __init__(self, corpus: Corpus, block: WordBlock | VectorBlock) -> None:
         # Vectors are few numbers a row, so nothing about them is worth a file.
         self._statistics = corpus.statistics if isinstance(block, WordBlock) else Statistics([])
-        self._topics = self._statistics.topics(partial(_main_axes, corpus, block))
-        self._project = block.projector(self._topics["columns"], self._topics["axes"])
+        topics = self._statistics.topics(partial(_main_axes, corpus, block))
+        self._centre, self._project = topics["centre"], block.projector(topics["columns"], topics["axes"])
+        self._name = f"coordinates-{zlib.crc32(self._centre.tobytes())}"  # which hold only on these axes
         self._coordinates: WeakKeyDictionary[ShardFeatures, np.ndarray] = WeakKeyDictionary()
 
     def coordinates(self, shard: ShardFeatures) -> np.ndarray:
         """Each row of length 1."""
         if shard not in self._coordinates:
-            self._coordinates[shard] = self._statistics.coordinates(
-                self._topics, shard.words, lambda: normalize(self._project(shard) - self._topics["centre"])
+            self._coordinates[shard] = self._statistics.of_rows(
+                self._name, shard.words, lambda: normalize(self._project(shard) - self._centre)
             )
         return self._coordinates[shard]
 

@@ -1,6 +1,6 @@
 """Between the records of files and the citations of the database."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from django.db.models import QuerySet
 
@@ -8,7 +8,7 @@ from citations.duplicates import Fingerprint, fingerprint, hashed_keys
 from citations.record import Record
 from models_ml.documents import Document
 from models_ml.tokens import split_words
-from reviews.batches import Row, update
+from reviews.batches import Row, among, batched, update
 from reviews.models import Citation, Import
 from reviews.search import searchable
 
@@ -39,6 +39,18 @@ def to_record(citation: Citation) -> Record:
     """Without the decisions of its file: a review's own decisions are written apart."""
     copied = {name: getattr(citation, name) for name in COPIED}
     return Record(doi=citation.doi or None, pmid=citation.pmid or None, **copied)
+
+
+def fingerprints_of(record_ids: Iterable[int]) -> dict[int, Fingerprint]:
+    """By id, ascending."""
+    found = {}
+    for ids in batched(sorted(record_ids)):
+        for row in (
+            Citation.objects.filter(id__in=among(ids)).order_by("id").values("id", "doi", "pmid", *COPIED)
+        ):
+            record_id = row.pop("id")
+            found[record_id] = fingerprint(Record(**row))
+    return found
 
 
 def to_documents(citations: QuerySet[Citation]) -> dict[int, Document]:

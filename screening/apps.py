@@ -22,9 +22,12 @@ class ScreeningConfig(AppConfig):
         importing = "screening.library.importing"
         register("import", f"{importing}.running.run_import", Lane.SLOW, priority=2, keep=True)
         register("import_part", f"{importing}.parts.store_part", Lane.SLOW, priority=2, any_lane=True)
+        register("import_sift", f"{importing}.sifting.sift", Lane.SLOW, priority=2, any_lane=True)
         register("import_merges", f"{importing}.merges.store_merges", Lane.SLOW, priority=2, any_lane=True)
         register("index", "screening.library.sections.index", Lane.SLOW, priority=4)
-        register("index_section", "screening.library.sections.index_section", Lane.SLOW, priority=4)
+        register(
+            "index_section", "screening.library.sections.index_section", Lane.SLOW, priority=4, any_lane=True
+        )
         register("match_pdfs", "screening.full_text.matching.match_pdfs", Lane.SLOW, priority=3)
         register("embed_top", "screening.ranking.top_first.embed_top", Lane.SLOW, priority=4)
         register("embed", "screening.ranking.embedding.embed", Lane.SLOW, priority=5)

@@ -1,7 +1,7 @@
 """Finding the records that are one publication. A false merge loses a study, so doubt goes to a person."""
 
 from citations.duplicates.blocking import hashed_keys
-from citations.duplicates.clusters import DoubtfulPair, Matches, find_duplicates, possible_copies
+from citations.duplicates.clusters import DoubtfulPair, Matches, find_duplicates, possible_copies, resembling
 from citations.duplicates.fingerprints import Fingerprint, fingerprint
 
 __all__ = [
@@ -12,4 +12,5 @@ __all__ = [
     "fingerprint",
     "hashed_keys",
     "possible_copies",
+    "resembling",
 ]

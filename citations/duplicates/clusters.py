@@ -48,6 +48,13 @@ def find_duplicates(fingerprints: Sequence[Fingerprint], held: Sequence[int] = (
     return Matches(firsts, sorted(between.values()), clusters.links)
 
 
+def resembling(held: list[Fingerprint], new: list[Fingerprint]) -> set[int]:
+    """The places of the held records that `find_duplicates` might merge with a new one, or ask about."""
+    records = held + new
+    pairs = candidate_pairs(records, len(held))
+    return {one for one, other in pairs if one < len(held) and judge(records[one], records[other])}
+
+
 def possible_copies(fingerprints: Sequence[Fingerprint], held: Sequence[int] = ()) -> list[int]:
     """For each record, the lowest index of those that may be the same paper.
 

@@ -78,6 +78,10 @@ def listing(member: Member, **filters: Any) -> "CitationQuerySet | _Hits | _Whol
     if given == {"q"} and (query := parse_query(filters["q"])) is not None:
         return _Hits(_hits(member.review, query, filters["q"]))
     found = find(member, **filters)
+    if (
+        "q" in given
+    ):  # the database is slow to look up many hits, so it does that once for the count and the page
+        return _Hits(np.fromiter(found.values_list("id", flat=True), dtype=np.int64))
     return _WholePool(found, member.review.citation_count) if given <= {"order"} else found
 
 
@@ -100,8 +104,10 @@ class _Hits:
     def count(self) -> int:
         return len(self.ids)
 
-    def __getitem__(self, page: slice) -> CitationQuerySet:
-        return Citation.objects.filter(id__in=self.ids[page].tolist()).order_by("id")
+    def __getitem__(self, page: slice) -> list[Citation]:
+        ids = self.ids[page].tolist()
+        by_id = Citation.objects.in_bulk(ids)
+        return [by_id[each] for each in ids if each in by_id]
 
 
 def _matching(review: Review, text: str) -> Q:

@@ -4,11 +4,12 @@ import hashlib
 import json
 from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from django.conf import settings
-from django.db.models import F, Max, Q, QuerySet
+from django.db.models import F, Max, QuerySet
 
 from models_ml.catalog import NO_ENCODER, RANKERS
 from reviews.batches import batched
@@ -38,9 +39,14 @@ def shards_of(review: Review) -> QuerySet[Shard]:
 def outside_pool(review: Review) -> np.ndarray:
     """The ids of the records that are no citations to screen. They are far fewer to list than the pool."""
     sources = review.imports.filter(state=Import.State.DONE, purpose=Import.Purpose.SCREEN)
-    outside = review.citations.filter(Q(duplicate_of__isnull=False) | ~Q(source__in=list(sources)))
-    sharded = outside.filter(id__lte=shards_of(review).aggregate(last=Max("last_id"))["last"] or 0)
-    return np.fromiter(sharded.values_list("id", flat=True).iterator(20_000), dtype=np.int64)
+    last_id = shards_of(review).aggregate(last=Max("last_id"))["last"] or 0
+    # Asked apart, each has an index. Asked together, PostgreSQL would read every record.
+    duplicates = review.citations.filter(duplicate_of__isnull=False)
+    of_other_imports = Citation.objects.filter(source__in=list(review.imports.exclude(id__in=sources)))
+    ids = (
+        each.filter(id__lte=last_id).values_list("id", flat=True) for each in (duplicates, of_other_imports)
+    )
+    return np.fromiter(chain(*ids), dtype=np.int64)
 
 
 def citations_of(shard: Shard) -> QuerySet[Citation]:

@@ -10,7 +10,7 @@ from reviews.models import Member, Review
 from reviews.pool import whole_since
 from screening.models import Origin, Route, Sample, Stage, Status, Verdict
 from screening.recall.reading import found
-from screening.voting import standings
+from screening.voting import progress, standings
 from screening.voting.samples import draw_uniformly, sample_statuses, sampled_ids
 
 
@@ -22,7 +22,8 @@ def next_audit_alpha(review: Review) -> float:
 def plan_next_audit(review: Review, target: float) -> AuditPlan:
     report = review.recall_reports.filter(pool_version=review.pool_version).order_by("id").last()
     remaining = report.forecast["remaining"] if report and report.forecast else None
-    unread = standings.unread(review).count()
+    counts = progress.count(review)
+    unread = counts.unread + counts.bulk_excluded
     return plan_audit(found(review).count(), unread, target, next_audit_alpha(review), remaining)
 
 

@@ -7,10 +7,9 @@ control must not train it through a copy.
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from citations.duplicates import Fingerprint, fingerprint, hashed_keys, possible_copies
-from reviews.batches import batched
+from citations.duplicates import Fingerprint, hashed_keys, possible_copies
 from reviews.models import Citation, Import
-from reviews.records import to_record
+from reviews.records import fingerprints_of
 
 
 @dataclass(frozen=True)
@@ -45,28 +44,20 @@ def earlier_labels(review_id: int) -> dict[int, bool]:
 def earlier_includes(review_id: int) -> list[int]:
     """One record of each included paper. Only the included are matched, so that a page can afford it."""
     ids = sorted(record_id for record_id, label in earlier_labels(review_id).items() if label)
-    return [ids[first] for first in sorted(set(possible_copies(_fingerprints(ids))))]
+    return [ids[first] for first in sorted(set(possible_copies([*fingerprints_of(ids).values()])))]
 
 
 def match_earlier_phases(review_id: int) -> EarlierPhases:
     labels = earlier_labels(review_id)
     if not labels:
         return EarlierPhases({}, {})
-    earlier = _fingerprints(sorted(labels))
+    earlier = [*fingerprints_of(labels).values()]
     pool_ids = _sharing_a_key(review_id, earlier)
     first_of: dict[int, int] = {}
     held = [first_of.setdefault(pool_id, index) for index, pool_id in enumerate(pool_ids.values())]
-    firsts = possible_copies(_fingerprints(list(pool_ids)) + earlier, held)
+    firsts = possible_copies([*fingerprints_of(pool_ids).values(), *earlier], held)
     ids = [*pool_ids.values(), *sorted(labels)]
     return EarlierPhases(labels, {each: ids[first] for each, first in zip(ids, firsts, strict=True)})
-
-
-def _fingerprints(sorted_ids: list[int]) -> list[Fingerprint]:
-    return [
-        fingerprint(to_record(citation))
-        for batch in batched(sorted_ids)
-        for citation in Citation.objects.filter(id__in=batch).order_by("id")
-    ]
 
 
 def _sharing_a_key(review_id: int, earlier: Collection[Fingerprint]) -> dict[int, int]:

@@ -67,7 +67,7 @@ def test_a_restart_ranks_alike_and_places_no_row_again_but_for_a_damaged_file(re
     afresh = review.scores(kept=False)
     assert np.allclose(review.scores(), afresh, atol=1e-6)
     assert np.allclose(review.scores(), afresh, atol=1e-6) and review.placed == []
-    next(review.folder.glob("kept/coordinates/1-*")).write_bytes(b"")
+    next(review.folder.glob("kept/by-size/*~1~coordinates-*")).write_bytes(b"")
     assert np.allclose(review.scores(), afresh, atol=1e-6) and review.placed == [300]
 
 
@@ -81,4 +81,4 @@ def test_a_small_import_joins_the_topics_and_a_larger_one_renews_them(review):
     kept = review.scores()
     assert review.placed == [200, 300, 20, 10]
     assert np.allclose(kept, review.scores(kept=False), atol=1e-6)
-    assert len(list(review.folder.glob("kept/coordinates/*"))) == 4
+    assert len(list(review.folder.glob("kept/by-size/*coordinates*"))) == 4

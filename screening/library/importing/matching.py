@@ -4,29 +4,25 @@ from collections import defaultdict
 
 import numpy as np
 
-from citations.duplicates import Fingerprint, find_duplicates, fingerprint
+from citations.duplicates import find_duplicates, hashed_keys
 from jobs.runner import Run
 from reviews.batches import among, batched, insert
 from reviews.models import Citation, DoubtfulPair, Import
-from reviews.records import to_record
+from reviews.records import fingerprints_of
 from screening.library.importing.merges import Cluster, store_clusters
 from screening.library.importing.parts import Part
-from screening.library.sections import sections_of
+from screening.library.importing.sifting import held_to_compare
+from screening.library.sections import as_keys
 
 
 def match(run: Run, source: Import, parts: list[Part]) -> int:
     """Returns the number of duplicates. Child jobs may still be storing their merges."""
     of_parts, keys_of_parts = zip(*(part.ids_and_keys() for part in parts), strict=True)
     keys = np.concatenate(keys_of_parts)
-    held_ids, held_keys = _held_sharing_a_key(source, keys)
-    ids: list[int] = []
-    pool_ids: list[int] = []
-    held: list[Fingerprint] = []
-    for batch in batched(_with_their_clusters(source, held_ids)):
-        for citation in Citation.objects.filter(id__in=batch).order_by("id"):
-            ids.append(citation.id)
-            pool_ids.append(citation.pool_id)
-            held.append(fingerprint(to_record(citation)))
+    pool_id_of = _with_their_clusters(source, held_to_compare(run, source, parts))
+    ids, pool_ids = list(pool_id_of), list(pool_id_of.values())
+    held = list(fingerprints_of(ids).values())
+    held_keys = as_keys(map(hashed_keys, held))
     chosen = _share_a_key(np.concatenate([keys, held_keys]))[: len(keys)]
     flags = np.split(chosen, np.cumsum([len(each) for each in of_parts])[:-1])
     new = [each for part, wanted in zip(parts, flags, strict=True) for each in part.fingerprints(wanted)]
@@ -65,29 +61,11 @@ def _share_a_key(keys: np.ndarray) -> np.ndarray:
     return shares
 
 
-def _held_sharing_a_key(source: Import, new_keys: np.ndarray) -> tuple[list[int], np.ndarray]:
-    """The ids and the keys of the stored records that share one with a new record."""
-    wanted = [np.unique(column[column > 0]) for column in new_keys.T]
-    found_ids, found_keys = [], [new_keys[:0]]
-    for section in sections_of(source.review):
-        ids, keys = section.match_keys()
-        shares = np.any([_is_in(*each) for each in zip(keys.T, wanted, strict=True)], axis=0)
-        found_ids += ids[shares].tolist()
-        found_keys.append(keys[shares])
-    return found_ids, np.concatenate(found_keys)
-
-
-def _is_in(values: np.ndarray, ascending: np.ndarray) -> np.ndarray:
-    """As `np.isin`, which would sort both again for each section."""
-    if not len(ascending):
-        return np.zeros(len(values), dtype=bool)
-    return ascending.take(np.searchsorted(ascending, values), mode="clip") == values
-
-
-def _with_their_clusters(source: Import, ids: list[int]) -> list[int]:
-    """Those of these records that the review holds, and all that are merged with them."""
+def _with_their_clusters(source: Import, ids: list[int]) -> dict[int, int]:
+    """Those of these records that the review holds and all that are merged with them, with pool ids."""
     held = Citation.objects.imported().exclude(source=source.replaces_id or 0)
     rows = held.filter(id__in=among(ids)).values_list("id", "duplicate_of")
     pool_ids = among({merged_into or record_id for record_id, merged_into in rows})
     sides = (held.filter(**{f"{side}__in": pool_ids}) for side in ("id", "duplicate_of"))
-    return sorted(each for side in sides for each in side.values_list("id", flat=True))
+    found = sorted(row for side in sides for row in side.values_list("id", "duplicate_of"))
+    return {record_id: merged_into or record_id for record_id, merged_into in found}

@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from itertools import compress
 from pathlib import Path
 
 import msgpack
@@ -71,7 +70,8 @@ class Part:
             "without_abstract": sum(not row["abstract"] for row in rows),
             "labelled": sum(bool(row["labels"]) for row in rows),
         }
-        self._save("fingerprints", msgpack.packb(fingerprints))
+        packed = list(map(msgpack.Packer().pack, fingerprints))
+        self._save("fingerprints", b"".join(packed), starts=np.cumsum([0, *map(len, packed)]))
         self._save(
             "stored",
             json.dumps([counts, skipped]).encode(),
@@ -89,14 +89,20 @@ class Part:
 
     def fingerprints(self, chosen: np.ndarray) -> list[Fingerprint]:
         """`chosen` has a flag for each record."""
-        content = load_arrays(self._path("fingerprints"))["content"]
-        return list(map(restored, compress(msgpack.unpackb(content, use_list=False), chosen.tolist())))
+        arrays = load_arrays(self._path("fingerprints"))
+        content, starts = arrays["content"].tobytes(), arrays["starts"]
+        spans = zip(starts[:-1][chosen].tolist(), starts[1:][chosen].tolist(), strict=True)
+        return [restored(msgpack.unpackb(content[start:end], use_list=False)) for start, end in spans]
 
     def _path(self, kind: str) -> Path:
         return folder_of(self.source) / f"{self.number}.{kind}"
 
     def _save(self, kind: str, content: bytes, **arrays: np.ndarray) -> None:
         save_arrays(self._path(kind), {"content": np.frombuffer(content, np.uint8), **arrays})
+
+
+def parts_of(source: Import, count: int) -> list[Part]:
+    return [Part(source, number) for number in range(count)]
 
 
 def store_part(run: Run, import_id: int, number: int, share: float, entries_so_far: int) -> None:

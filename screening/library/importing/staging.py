@@ -16,8 +16,9 @@ from jobs.runner import JobError, Run
 from models_ml.files import DamagedFile, load_arrays, save_arrays
 from reviews.batches import analyse, batched, insert, reserve_ids
 from reviews.models import Citation, Import, SkippedEntry
+from screening.library.importing import sifting
 from screening.library.importing.matching import match
-from screening.library.importing.parts import STORING_SHARE, Part, folder_of
+from screening.library.importing.parts import STORING_SHARE, Part, folder_of, parts_of
 
 PLANNED_BY = "reviews_citation (id, review_id, source_id, duplicate_of_id, lot)"
 COUNTS = ("records", "duplicates", "without_abstract", "skipped", "labelled")
@@ -26,20 +27,18 @@ COUNTS = ("records", "duplicates", "without_abstract", "skipped", "labelled")
 def stage(run: Run, source: Import) -> bool:
     """Sets `source.staged`. False if it is to be called again first, once its child jobs have ended."""
     path = folder_of(source) / f"job-{run.job.id}"
-    counts = _noted(run, path)
-    if not counts:
-        _note(run, path, counts := {"parts": _share_out(run, source)})
-    if "duplicates" not in counts and not _awaits_children(run):
-        # Should matching be interrupted, or find a part's files deleted, the next try starts afresh.
-        path.unlink(missing_ok=True)
-        _note(
-            run,
-            path,
-            counts := _join(run, source, [Part(source, number) for number in range(counts["parts"])]),
-        )
-    if "duplicates" not in counts or _awaits_children(run):
+    counts = _noted(run, path) or _note(run, path, {"parts": _share_out(run, source)})
+    parts = parts_of(source, counts["parts"])
+    for step, outcome in ((_prepare_matching, "prepared"), (_join, "duplicates")):
+        if outcome not in counts and not _awaits_children(run):
+            # Should the step be interrupted, or find a part's files deleted, the next try starts afresh.
+            path.unlink(missing_ok=True)
+            counts = _note(run, path, counts | step(run, source, parts))
+        if outcome not in counts:
+            return False
+    if _awaits_children(run):
         return False
-    vars(source).update(counts, staged=True)
+    vars(source).update({name: counts[name] for name in COUNTS}, staged=True)
     analyse(source.records, PLANNED_BY)
     with run.publishing():
         source.save(update_fields=["staged", *COUNTS])
@@ -57,9 +56,10 @@ def discard(source: Import) -> None:
     vars(source).update(dict.fromkeys(COUNTS, 0))
 
 
-def _note(run: Run, path: Path, counts: dict[str, int]) -> None:
+def _note(run: Run, path: Path, counts: dict[str, int]) -> dict[str, int]:
     noted = {**counts, "children": run.job.children.count()}
     save_arrays(path, {name: np.array(count) for name, count in noted.items()})
+    return counts
 
 
 def _noted(run: Run, path: Path) -> dict[str, int]:
@@ -112,6 +112,14 @@ def _share_out(run: Run, source: Import) -> int:
     return number + 1
 
 
+def _prepare_matching(run: Run, source: Import, parts: list[Part]) -> dict[str, int]:
+    if source.purpose == Import.Purpose.SCREEN:
+        analyse(sum(len(part.ids_and_keys()[0]) for part in parts), PLANNED_BY)
+        run.renew(progress=STORING_SHARE, message="Looking for duplicates")
+        sifting.share_out(run, source, parts)
+    return {"prepared": True}
+
+
 def _join(run: Run, source: Import, parts: list[Part]) -> dict[str, int]:
     """Matches the parts with each other and with the review. Returns the import's counts."""
     total: Counter[str] = Counter()
@@ -122,8 +130,6 @@ def _join(run: Run, source: Import, parts: list[Part]) -> dict[str, int]:
             with run.publishing():
                 insert(SkippedEntry, [row | {"source_id": source.id} for row in rows])
     if source.purpose == Import.Purpose.SCREEN:
-        analyse(total["records"], PLANNED_BY)
-        run.renew(progress=STORING_SHARE, message="Looking for duplicates")
         total["duplicates"] = match(run, source, parts)
     elif not total["labelled"]:
         discard(source)

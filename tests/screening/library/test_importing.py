@@ -11,7 +11,7 @@ from jobs.models import Job, Lane, State
 from jobs.runner import Run, run_next
 from reviews import protocol, uploads
 from reviews.models import Import
-from screening.library.importing import merges, parts
+from screening.library.importing import merges, parts, sifting
 from tests.cast import csv_file, drain, new_user, rows, upload
 from tests.jobs.conftest import let_time_pass
 
@@ -25,6 +25,7 @@ def in_parts(monkeypatch):
     def share():
         monkeypatch.setattr(parcels, "PARCEL_ENTRIES", 7)
         monkeypatch.setattr(merges, "CLUSTERS_PER_JOB", 3)
+        monkeypatch.setattr(sifting, "HELD_PER_JOB", 8)
 
     return share
 
@@ -91,6 +92,35 @@ def test_an_import_whose_working_files_are_deleted_starts_again(whole, owner, in
         drain()
         let_time_pass()
     assert contents(owner.review) == whole
+
+
+@pytest.mark.parametrize("lost", [None, "2.fingerprints"])
+def test_sifting_the_held_records_changes_no_match(owner, in_parts, lost):
+    copies = rows(8, 20)
+    doubtful = [row | {"doi": f"10.1000/other.{n}"} for n, row in enumerate(rows(3, 4))]
+    # Each shares its first author and its year with a new record, and nothing else.
+    unrelated = [
+        row | {"authors": f"Author{n}, A.", "year": 1950 + n} for n, row in enumerate(rows(9, 200), 9)
+    ]
+    alone = protocol.create_review(new_user("alone"), "By one worker")
+    for member in (alone, owner):
+        upload(member, [*copies, *unrelated, *doubtful, *copies[:2]], "first.csv")
+    upload(alone, RECORDS)
+    in_parts()
+    source = start(owner)
+    run_until("import_sift")
+    if lost:
+        (parts.folder_of(source) / lost).unlink()
+    for _ in range(2):
+        drain()
+        let_time_pass()
+    jobs = source.job.children.filter(kind="import_sift")
+    assert [sum(len(job.args["held_ids"]) for job in jobs), sum(len(job.result["ids"]) for job in jobs)] == [
+        22,
+        13,
+    ]
+    assert contents(owner.review) == contents(alone.review)
+    assert owner.review.doubtful_pairs.count() == alone.review.doubtful_pairs.count() == 3
 
 
 def test_a_child_that_keeps_failing_fails_the_import_and_a_retry_misses_nothing(whole, owner, in_parts):
