@@ -43,10 +43,9 @@ def outside_pool(review: Review) -> np.ndarray:
     # Asked apart, each has an index. Asked together, PostgreSQL would read every record.
     duplicates = review.citations.filter(duplicate_of__isnull=False)
     of_other_imports = Citation.objects.filter(source__in=list(review.imports.exclude(id__in=sources)))
-    ids = (
-        each.filter(id__lte=last_id).values_list("id", flat=True) for each in (duplicates, of_other_imports)
-    )
-    return np.fromiter(chain(*ids), dtype=np.int64)
+    listed = (each.values_list("id", flat=True) for each in (duplicates, of_other_imports))
+    ids = np.fromiter(chain(*listed), dtype=np.int64)
+    return ids[ids <= last_id]
 
 
 def citations_of(shard: Shard) -> QuerySet[Citation]:
