@@ -3,11 +3,12 @@
 import csv
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import islice
 from typing import IO, NamedTuple
 
 from citations.errors import ReadError
 from citations.fields import clean
+from citations.readers.table import HEAD_ROWS
 from citations.readers.text import numbered_lines, open_text
 
 MOST_LINES = 200_000
@@ -22,23 +23,28 @@ class Score(NamedTuple):
 
 def read_scores(file: IO[bytes], keys: Sequence[str]) -> tuple[str, list[Score]]:
     """The first of `keys` that the table has as a column, and the lines that hold a score."""
-    lines = (line for _, line in numbered_lines(open_text(file)))
-    header = next(lines, "")
-    separator = max(",;\t", key=header.count)
-    rows = csv.reader(chain([header], lines), delimiter=separator, strict=True)
+    lines = numbered_lines(open_text(file))
+    header_line, separator, names = _find_header(islice(lines, HEAD_ROWS), keys)
+    key = next(key for key in keys if key in names)
+    rows = csv.reader((line for _, line in lines), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        names = [name.strip().lower() for name in next(rows, [])]
-        key = next((key for key in keys if key in names), None)
-        if key is None or names.count("score") != 1:
-            raise ReadError(
-                f"it must be CSV whose first line names one column score, and another {' or '.join(keys)}."
-            )
-        scores = list(_scores(((rows.line_num, row) for row in rows), names, key, separator))
+        scores = list(_scores(((header_line + rows.line_num, row) for row in rows), names, key, separator))
     except csv.Error as error:
-        raise ReadError(f"line {rows.line_num} is not valid CSV ({error}).") from error
+        raise ReadError(f"line {header_line + rows.line_num} is not valid CSV ({error}).") from error
     if not scores:
         raise ReadError("it holds no score.")
     return key, scores
+
+
+def _find_header(lines: Iterator[tuple[int, str]], keys: Sequence[str]) -> tuple[int, str, list[str]]:
+    """Its line, its separator and its names. A title or empty rows may stand above it."""
+    for number, line in lines:
+        separator = max(",;\t|", key=line.count)
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        names = [name.strip().lower() for name in cells]
+        if names.count("score") == 1 and any(key in names for key in keys):
+            return number, separator, names
+    raise ReadError(f"it must be CSV whose header names one column score, and another {' or '.join(keys)}.")
 
 
 def _scores(
@@ -48,7 +54,7 @@ def _scores(
         if count > MOST_LINES:
             raise ReadError(f"it has more than {MOST_LINES:,} lines.")
         if any(row[len(names) :]):
-            raise ReadError(f"line {line} has more cells than the first. Write decimals with a point.")
+            raise ReadError(f"line {line} has more cells than the header. Write decimals with a point.")
         cells = dict(zip(names, map(str.strip, row), strict=False))
         if (text := cells.get("score", "")).lower() in MISSING:
             continue
