@@ -16,6 +16,7 @@ from models_ml.recall.ledger import Outcome, Selection
 from models_ml.recall.readings import NOBODY, Readings
 from models_ml.screened import Screened, Settings, StoppedPool
 
+PICKS_BEHIND = 10
 SELECTIONS = {"ranked": Selection.POOL, "probe": Selection.PROBE, "random": Selection.RANDOM}
 
 
@@ -143,7 +144,8 @@ def read_to_the_end(
 
 def next_batch(cycle: Cycle, count: int) -> list[Pick]:
     """Separate lists are read side by side, each to the same share."""
-    lists, screened = cycle.picks(count), cycle.screened
+    # A probe takes its worth from the picks behind it, which a live queue has too.
+    lists, screened = cycle.picks(count + PICKS_BEHIND), cycle.screened
     if "all" in lists:
         return lists["all"][:count]
     turns = []

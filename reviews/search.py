@@ -12,8 +12,17 @@ MAX_QUERY_CHARS = 2000
 MAX_TERMS = 200
 MAX_NESTING = 10
 
-_QUOTES = str.maketrans("“”„", '"""')
-_OTHER_DIALECT = re.compile(r"^-[^\W\d]|^[^\"]*(\[[A-Za-z:/]+\]$|\w[?$#*][^\W\d])")
+_PUNCTUATION = str.maketrans("“”„，、；", '"""   ')
+_STROKED_LETTERS = str.maketrans("øłđħı", "oldhi")  # Unicode does not count these strokes as accents
+_OTHER_DIALECT = re.compile(
+    r"""^-[^\W\d]  # a minus for NOT
+      | [^\W\d]{3}\*[ ]  # a star within a phrase
+      | ^(adj|near/|next/)\d+$
+      | ^[^"]*(\w[?$\#*][^\W\d] | [^\W\d]{3}\$\d?$)  # other wildcards
+      | ^[^"]*(\[[a-z:/]+\] | \.(ti|ab|tw|mp|kw|kf|af)(,\w\w)*\.?)$  # field tags
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _TOKEN = re.compile(r'"[^"]*"\*?|[()]|[^\s()"]+')
 _IDENTIFIER = re.compile(
     r"""(?<![^\s(])[<\["']?(?:
@@ -51,14 +60,19 @@ NOTHING = Term("", is_prefix=False)
 
 def searchable(*fields: str) -> str:
     """The words with a space on each side, and a bar between fields so that no phrase spans two."""
-    return f" {' | '.join(' '.join(split_words(field)) for field in fields if field)} "
+    return f" {' | '.join(map(_spaced, filter(None, fields)))} "
+
+
+def _spaced(text: str) -> str:
+    words = " ".join(split_words(text))
+    return words if words.isascii() else words.translate(_STROKED_LETTERS)
 
 
 def parse_query(query: str) -> Query | None:
     """Words, "phrases" and prefix* terms, joined by AND (or nothing), OR, NOT and brackets. None if blank."""
     if len(query) > MAX_QUERY_CHARS:
         raise Refused(f"A search may be {MAX_QUERY_CHARS:,} characters long at most.")
-    query = _IDENTIFIER.sub(_as_phrase, query.translate(_QUOTES))
+    query = _IDENTIFIER.sub(_as_phrase, query.translate(_PUNCTUATION))
     if query.count('"') % 2:
         raise Refused("The search opens a quotation mark that it does not close.")
     tokens = deque(token for token in _TOKEN.findall(query) if token in ("(", ")") or split_words(token))
@@ -85,8 +99,10 @@ def matches(query: Query, text: str) -> bool:
             return any(matches(part, text) for part in parts)
 
 
-def is_identifier(query: str) -> bool:
-    return bool(_IDENTIFIER.fullmatch(query.strip()) or re.fullmatch(r"\s*\d{5,9}\s*", query))
+def lists_identifiers(query: str) -> bool:
+    """Whether it is one DOI or PMID, or several joined by OR."""
+    parts = (part.strip().strip('"') for part in re.split(r"\sOR\s", query))
+    return all(_IDENTIFIER.fullmatch(part) or re.fullmatch(r"\d{5,9}", part) for part in parts)
 
 
 def _as_phrase(identifier: re.Match[str]) -> str:
@@ -132,10 +148,10 @@ def _operand(tokens: deque[str], depth: int) -> Query:
     term = tokens.popleft()
     if _OTHER_DIALECT.search(term):
         raise Refused(
-            f"“{term}” is in another search language. Use NOT for a minus, * only at a word's end, "
-            "and no field tags."
+            f"“{term}” is in another search language. Use NOT for a minus, * only at the end of a word or "
+            "phrase, and no field tags, $ or adj."
         )
-    return Term(" ".join(split_words(term)), is_prefix=term.rstrip('"').endswith("*"))
+    return Term(_spaced(term), is_prefix=term.rstrip('"').endswith("*"))
 
 
 def _take(tokens: deque[str], expected: str) -> bool:

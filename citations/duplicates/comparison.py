@@ -262,4 +262,5 @@ class _Comparison:
             objections = ["titles", *objections]
         if not objections:
             return f"{likeness}, but too little else is known to be sure."
-        return f"{likeness}, but the {' and '.join(objections)} differ."
+        listed = " and ".join(filter(None, [", ".join(objections[:-1]), objections[-1]]))
+        return f"{likeness}, but the {listed} differ."

@@ -99,6 +99,8 @@ class _Rows:
                 reason = (
                     f"It does not fit the {self.width} columns: look for a stray quotation mark or separator."
                 )
+                if len(self.taken) > 1:
+                    place = f"lines {self.last_row} to {self.taken[-1][0]}"
                 yield Skipped(place, reason)
             elif cells != ["```"]:  # the end of a table that was pasted from Markdown
                 yield Row(place, [unguard(cell) for cell in cells])

@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from reviews.batches import among
 from reviews.models import Citation, CitationQuerySet, Import, Member, Reason, Review
-from reviews.search import Query, is_identifier, parse_query
+from reviews.search import Query, lists_identifiers, parse_query
 from screening.library import sections
 from screening.models import Stage
 from screening.ranking.shards import outside_pool
@@ -119,7 +119,7 @@ def _matching(review: Review, text: str) -> Q:
 def _hits(review: Review, query: Query, text: str) -> np.ndarray:
     """A DOI or PMID also finds the citation that its record is merged into, which may show another."""
     ids = sections.search(review, query)
-    if is_identifier(text):
+    if lists_identifiers(text):
         merged = review.citations.imported().filter(id__in=among(ids.tolist()), duplicate_of__isnull=False)
         ids = np.union1d(ids, np.fromiter(merged.values_list("duplicate_of", flat=True), dtype=np.int64))
     version = Review.objects.values_list("created", "citations_revision").get(id=review.id)

@@ -23,7 +23,7 @@ from screening.ranking.shards import digest, shards_of
 
 SECTION_SIZE = 25_000  # records
 INDEXED_FROM = 300  # fewer are read in a few milliseconds
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,13 @@ def test_a_stray_quote_swallows_no_short_row():
     assert titles(text)[-3:] == ["Zinc", "Saline", "Menthol"]
 
 
+def test_all_lines_that_a_stray_quote_takes_along_are_named():
+    assert titles('title,abstract,year,doi\nZinc,Four.,2021,\n"Honey,One.\nSaline,Two.\n') == [
+        "Zinc",
+        "lines 3 to 4",
+    ]
+
+
 def test_a_cell_may_hold_lines_that_look_like_rows_or_ris():
     text = (
         'title,abstract,year\nHoney,"Aims, methods, results\nTY  - JOUR\nEnds, well.",2019\nZinc,Two.,2020\n'

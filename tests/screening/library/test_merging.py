@@ -4,15 +4,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from citations.duplicates import fingerprint
 from common.errors import Refused
 from jobs.models import Job, Lane, State
 from jobs.runner import run_next
 from reviews import protocol, uploads
 from reviews.models import Import
-from reviews.records import to_record
 from screening.full_text import retrieving
 from screening.library import bulk, editing, finding, merging, undoing
-from screening.library.importing import matching
 from screening.serving import acts, queue
 from screening.voting import progress
 from tests.cast import browser_of, csv_file, drain, rows, screen, take_decisions, upload
@@ -34,7 +33,9 @@ def test_a_second_file_merges_and_lends_its_fuller_abstract(owner):
 def test_a_later_import_reads_only_the_records_that_could_match(review, owner, monkeypatch):
     merging.merge(owner, numbered(review, 7), numbered(review, 8))
     read = []
-    monkeypatch.setattr(matching, "to_record", lambda held: read.append(held.doi) or to_record(held))
+    monkeypatch.setattr(
+        "reviews.records.fingerprint", lambda held: read.append(held.doi) or fingerprint(held)
+    )
     new = {"title": "Ferns", "abstract": "", "authors": "Okafor, N.", "year": "2031", "doi": ""}
     assert upload(owner, [new, *rows(2, 8)], "second.csv").duplicates == 1
     assert "also matches a different publication" in review.doubtful_pairs.get().reason

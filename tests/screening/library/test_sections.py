@@ -75,6 +75,7 @@ def test_a_search_follows_merges_and_undone_imports(review, owner):
     first, second = review.citations.order_by("id")[:2]
     merging.merge(owner, first, second)
     assert (len(titles(owner, "study")), titles(owner, second.doi)) == (44, [first.title])
+    assert titles(owner, f"{second.doi} OR 10.1000/absent") == [first.title]
     undoing.undo_import(owner, review.imports.order_by("id")[1])
     assert len(titles(owner, "study")) == 24
 
