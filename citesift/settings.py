@@ -1,5 +1,6 @@
 """Settings for both ways of running. docs/admin/configuration.md lists the environment variables."""
 
+import gc
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,6 +14,9 @@ from platformdirs import user_data_path
 from citesift import environment as env
 from citesift.secret_key import kept_secret_key
 from models_ml.catalog import DEFAULT_ENCODER
+
+# By default Python looks for garbage at every 700th new object, which takes a tenth of an import's time.
+gc.set_threshold(10_000)
 
 CITESIFT_HOME = Path(env.text("CITESIFT_HOME") or user_data_path("citesift", appauthor=False))
 CITESIFT_HOME = CITESIFT_HOME.expanduser().resolve()

@@ -19,16 +19,13 @@ SWEEP_SECONDS = 3
 # A laptop on which nobody is screening should be left in peace.
 IDLE_AFTER_SECONDS = 300
 IDLE_POLL_SECONDS = 0.5
-GC_EVERY_OBJECTS = 50_000
 
 
 def prepare_process(lanes: list[Lane]) -> None:
     """For a worker of either kind, before its first job."""
     if Lane.QUICK in lanes and "retrain" in KINDS:
         KINDS["retrain"].load()  # so that the first ranking does not wait for its imports
-    # Jobs make millions of small objects. Looking for cycles at every 700th would slow them.
-    gc.freeze()
-    gc.set_threshold(GC_EVERY_OBJECTS)
+    gc.freeze()  # or each full collection would walk through all that is imported
 
 
 def _anything_due() -> bool:

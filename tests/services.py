@@ -2,7 +2,10 @@
 
 import ssl
 import subprocess
+import tempfile
 from email import message_from_bytes, policy
+from functools import cache
+from pathlib import Path
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -32,9 +35,24 @@ def redis():
         yield server
 
 
+@cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        site = LocalSite(Path(folder))
+        site.run("migrate").check_returncode()
+        return (site.home / "citesift.sqlite3").read_bytes()
+
+
+def migrated(site):
+    """Spares a new local site the seconds that making its tables takes."""
+    site.home.mkdir(exist_ok=True)
+    (site.home / "citesift.sqlite3").write_bytes(_empty_database())
+    return site
+
+
 @pytest.fixture
 def local_site(tmp_path):
-    with LocalSite(tmp_path / "local") as site:
+    with migrated(LocalSite(tmp_path / "local")) as site:
         yield site
     print(site.log)  # shown if the test failed
 

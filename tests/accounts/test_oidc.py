@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.sites import LocalSite
 from tests.accounts.provider import CLIENT_ID, CLIENT_SECRET, running_provider
+from tests.services import migrated
 
 pytestmark = pytest.mark.standalone
 
@@ -16,7 +17,7 @@ def provider():
 
 
 def site_for(provider, folder, signup):
-    return LocalSite(
+    site = LocalSite(
         folder,
         CITESIFT_OIDC_URL=provider.url,
         CITESIFT_OIDC_NAME="Example University",
@@ -24,6 +25,7 @@ def site_for(provider, folder, signup):
         CITESIFT_OIDC_CLIENT_SECRET=CLIENT_SECRET,
         CITESIFT_OIDC_SIGNUP=signup,
     )
+    return migrated(site)
 
 
 def browser(site):

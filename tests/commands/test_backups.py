@@ -8,12 +8,13 @@ import pytest
 
 from benchmarks.daemons import ROOT
 from benchmarks.sites import LocalSite
+from tests.services import migrated
 
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     """A running installation with the users ada, from before its backup, and bob."""
-    with LocalSite(tmp_path_factory.mktemp("original")) as site:
+    with migrated(LocalSite(tmp_path_factory.mktemp("original"))) as site:
         site.token("ada")
         (site.home / "uploads/1").mkdir(parents=True)
         (site.home / "uploads/1/search").write_text("TY  - JOUR\n" * 500)

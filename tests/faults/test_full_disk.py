@@ -24,6 +24,7 @@ from tests.faults.work import (
     start_large_import,
     table_of,
 )
+from tests.services import migrated
 from tests.site.reviewing import small_review
 
 pytestmark = pytest.mark.standalone
@@ -47,7 +48,7 @@ def fill(disk, leaving=0):
 
 
 def test_a_full_disk_refuses_with_its_cause_and_all_goes_on_once_there_is_room(small_disk):
-    with LocalSite(small_disk.parent, **LEASE) as site, site.api() as api:
+    with migrated(LocalSite(small_disk.parent, **LEASE)) as site, site.api() as api:
         review = small_review(api, 300)
         with screening_throughout(api, review) as acknowledged:
             start_large_import(site, api, review)
@@ -68,7 +69,7 @@ def test_a_full_disk_refuses_with_its_cause_and_all_goes_on_once_there_is_room(s
 @pytest.fixture(params=["local", "team"])
 def site(request, small_disk):
     if request.param == "local":
-        site = LocalSite(small_disk.parent)
+        site = migrated(LocalSite(small_disk.parent))
     else:
         database, redis = request.getfixturevalue("postgres").new_database(), request.getfixturevalue("redis")
         site = TeamSite(small_disk.parent, database, redis.url, TMPDIR=str(small_disk))
@@ -105,7 +106,7 @@ def test_large_uploads_and_downloads_that_need_room_get_507_and_leave_nothing_be
 
 
 def test_an_export_reaches_a_slow_reader_whole_from_a_full_disk(small_disk):
-    with LocalSite(small_disk.parent) as site, site.api() as api:
+    with migrated(LocalSite(small_disk.parent)) as site, site.api() as api:
         review = review_of(api, [row | {"notes": "long " * 5000} for row in rows(300)])
         path = f"/api/v1/reviews/{review}/export?format=csv"
         whole = api.get(site.url + path).content

@@ -14,6 +14,7 @@ from tests.faults.work import (
     screening_throughout,
     start_large_import,
 )
+from tests.services import migrated
 from tests.site.reviewing import small_review
 
 pytestmark = pytest.mark.standalone
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.standalone
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with LocalSite(tmp_path_factory.mktemp("local"), **LEASE) as running:
+    with migrated(LocalSite(tmp_path_factory.mktemp("local"), **LEASE)) as running:
         yield running
 
 
@@ -71,7 +72,7 @@ def test_the_whole_server_killed_during_an_import(site, api):
 
 def test_a_worker_killed_while_it_embeds(tmp_path):
     variables = {"CITESIFT_ENCODER": "letters", "DJANGO_SETTINGS_MODULE": "tests.faults.slow_encoder"}
-    with LocalSite(tmp_path, **variables) as site, site.api() as api:
+    with migrated(LocalSite(tmp_path, **variables)) as site, site.api() as api:
         review = small_review(api, 200)
         with screening_throughout(api, review, after=0) as acknowledged:
             kill_during(site, "slow", "embed_shard")

@@ -10,6 +10,7 @@ from benchmarks.daemons import ROOT
 from benchmarks.sites import LocalSite
 from citesift import environment
 from citesift.secret_key import kept_secret_key
+from tests.services import migrated
 
 
 def test_processes_that_start_together_keep_one_private_key(tmp_path):
@@ -40,7 +41,7 @@ def test_a_wrong_variable_is_named_in_one_line_without_its_value(tmp_path, name)
 
 def test_behind_a_tls_proxy_the_deployment_checks_pass_and_only_https_is_served(tmp_path):
     with (
-        LocalSite(tmp_path, CITESIFT_URL="https://Sift.example.org/") as site,
+        migrated(LocalSite(tmp_path, CITESIFT_URL="https://Sift.example.org/")) as site,
         httpx.Client(base_url=site.url, trust_env=False, timeout=60) as client,
     ):
         checked = site.run("check", "--deploy", "--fail-level", "WARNING")
