@@ -81,8 +81,8 @@ def main() -> None:
         "--grow-for", type=float, metavar="MINUTES", help="add files of a million to the last review"
     )
     options = parser.parse_args()
-    if not all(LABELS <= size <= FILE_RECORDS for size in options.sizes):
-        parser.error(f"sizes go from {LABELS:,} to {FILE_RECORDS:,}; --grow-for makes a larger review")
+    if not all(2 * LABELS <= size <= FILE_RECORDS for size in options.sizes):
+        parser.error(f"sizes go from {2 * LABELS:,} to {FILE_RECORDS:,}; --grow-for makes a larger review")
     results = {}
     for size in options.sizes:
         with tempfile.TemporaryDirectory() as name:
