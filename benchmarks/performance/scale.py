@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.performance import records
 from benchmarks.performance.measuring import gigabytes, heading, show
-from benchmarks.performance.trial import Trial, new_trial
+from benchmarks.performance.trial import Trial, new_trial, restart_quick
 
 LABELS = 5000
 FILE_RECORDS = 1_000_000  # which stay under the limit of an upload
@@ -38,6 +38,7 @@ def use(trial: Trial, folder: Path) -> None:
 
 def grow(trial: Trial, folder: Path, size: int, minutes: float) -> None:
     """Adds a file at a time, until the time is up or the disk is nearly full."""
+    restart_quick(trial.site, processes=1)
     end, number = time.monotonic() + 60 * minutes, 0
     while time.monotonic() < end and shutil.disk_usage(folder).free > ROOM_FOR_A_FILE:
         number += 1

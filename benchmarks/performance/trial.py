@@ -110,9 +110,7 @@ class Trial:
         rankings = []
         for workers in (1, 2):
             if workers == 2:
-                self.site.kill("quick")
-                self.site.start_service("quick")
-                self.site.wait_for_worker("quick")
+                restart_quick(self.site, processes=2)
                 show("first retrain after a start of the worker", f"{self.retrain_seconds():.1f} s")
             times = [self.retrain_seconds() for _ in range(15)]
             show(f"retrain and re-rank, {workers} worker(s), median", f"{statistics.median(times):.2f} s")
@@ -211,6 +209,12 @@ class Trial:
             show(f"largest process, {name}", gigabytes(size))
 
 
+def restart_quick(site: TeamSite, processes: int, lanes: str = "quick") -> None:
+    site.kill("quick")
+    site.start_service("quick", arguments=["--concurrency", str(processes), "--queues", lanes])
+    site.wait_for_worker("quick")
+
+
 @contextmanager
 def new_trial(folder: Path, workers: int) -> Iterator[Trial]:
     """With one process for each of the two lanes, or one for both."""
@@ -225,11 +229,8 @@ def new_trial(folder: Path, workers: int) -> Iterator[Trial]:
                 name: each.pid for name, each in site.processes.copy().items()
             }
 
-        site.kill("quick")
         if workers == 1:
             site.kill("slow")
-        lanes = "quick" if workers == 2 else "quick,slow"
-        site.start_service("quick", arguments=["--concurrency", "1", "--queues", lanes])
-        site.wait_for_worker("quick")
+        restart_quick(site, processes=1, lanes="quick" if workers == 2 else "quick,slow")
         with Usage(heads) as usage:
             yield Trial(site, usage)
