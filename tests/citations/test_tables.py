@@ -53,7 +53,7 @@ def test_a_stray_quote_swallows_no_short_row():
 def test_all_lines_that_a_stray_quote_takes_along_are_named():
     assert titles('title,abstract,year,doi\nZinc,Four.,2021,\n"Honey,One.\nSaline,Two.\n') == [
         "Zinc",
-        "lines 3 to 4",
+        "skipped lines 3 to 4",
     ]
 
 

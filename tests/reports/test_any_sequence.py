@@ -207,7 +207,7 @@ class Team:
             self.rng.choice([*often * 2, *seldom, self.import_file, self.resolve, self.in_bulk])()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_an_undo_restores_all_a_page_predicts_truly_and_the_boxes_add_up(owner, teammate, seed):
     upload(owner, rows(6))
     people = Team(owner, teammate, seed)

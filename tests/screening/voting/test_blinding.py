@@ -92,12 +92,11 @@ def after_votes(voter, verdict, pending, observer):
     return received
 
 
-@pytest.mark.parametrize("flipped", ["exclude", "maybe"])
-def test_the_owner_receives_the_same_whatever_the_pending_votes(pending, owner, teammate, flipped):
-    one, other = (after_votes(teammate, verdict, pending, owner) for verdict in ("include", flipped))
+def test_the_owner_receives_the_same_whatever_the_pending_votes(pending, owner, teammate):
+    one, *others = (after_votes(teammate, each, pending, owner) for each in ("include", "exclude", "maybe"))
     assert len(one) > 50
     for url in one:
-        assert one[url] == other[url], url
+        assert [other[url] for other in others] == [one[url]] * 2, url
 
 
 def test_the_first_pending_include_does_not_show_through_the_ranking(review, owner, teammate):
