@@ -79,8 +79,8 @@ class Citation(models.Model):
 
     class Meta:
         indexes = [
-            # It holds all that defines the pool, so that counting or listing that reads no long row.
-            models.Index(fields=["review", "id", "source", "duplicate_of"]),
+            # Counting or listing the pool, by year too, reads no long row.
+            models.Index(fields=["review", "id", "source", "duplicate_of", "year"], name="pool_citations"),
             models.Index(fields=["review", "lot"]),
             models.Index(
                 fields=["duplicate_of"], condition=Q(duplicate_of__isnull=False), name="merged_citations"
