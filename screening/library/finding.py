@@ -23,6 +23,7 @@ ORDERS: dict[str, list[Any]] = {
     "newest": [F("year").desc(nulls_last=True), "id"],
     "oldest": [F("year").asc(nulls_last=True), "id"],
 }
+LISTED_PER_LOOKUP = 10  # the database lists this many citations in the time that it takes to look up one
 
 
 def find(
@@ -75,14 +76,17 @@ def find(
 def listing(member: Member, **filters: Any) -> "CitationQuerySet | _Hits | _WholePool":
     """As `find`, for counting and paging only. With no filter, the database need not count."""
     given = {name for name, value in filters.items() if value or (value == 0 and value is not False)}
-    if given == {"q"} and (query := parse_query(filters["q"])) is not None:
-        return _Hits(_hits(member.review, query, filters["q"]))
-    found = find(member, **filters)
-    if (
-        "q" in given
-    ):  # the database is slow to look up many hits, so it does that once for the count and the page
-        return _Hits(np.fromiter(found.values_list("id", flat=True), dtype=np.int64))
-    return _WholePool(found, member.review.citation_count) if given <= {"order"} else found
+    review, text = member.review, filters.pop("q", "")
+    filtered = find(member, **filters)
+    if (query := parse_query(text)) is None:
+        return _WholePool(filtered, review.citation_count) if given <= {"order"} else filtered
+    hits = _hits(review, query, text)
+    if given == {"q"}:
+        return _Hits(hits)
+    if len(hits) * LISTED_PER_LOOKUP < review.citation_count:
+        filtered = filtered.filter(id__in=among(hits.tolist()))
+    ids = np.fromiter(filtered.values_list("id", flat=True), dtype=np.int64)
+    return _Hits(ids[np.isin(ids, hits)])
 
 
 @dataclass(frozen=True)
@@ -123,9 +127,10 @@ def _hits(review: Review, query: Query, text: str) -> np.ndarray:
         merged = review.citations.imported().filter(id__in=among(ids.tolist()), duplicate_of__isnull=False)
         ids = np.union1d(ids, np.fromiter(merged.values_list("duplicate_of", flat=True), dtype=np.int64))
     version = Review.objects.values_list("created", "citations_revision").get(id=review.id)
-    return ids[~np.isin(ids, _outside_pool(review, version))]
+    return ids[~np.isin(ids, _outside_pool(review, version), assume_unique=True)]
 
 
 @lru_cache(maxsize=16)
 def _outside_pool(review: Review, _version: object) -> np.ndarray:
-    return outside_pool(review)
+    """Each id once, or else every search would spend most of its time on making them so."""
+    return np.unique(outside_pool(review))

@@ -108,3 +108,13 @@ def test_damaged_indexes_lose_no_result_and_no_duplicate(review, owner, kept):
 def test_a_further_import_is_matched_through_the_index(review, owner):
     review.citations.update(match_keys=bytes(32))
     assert upload(owner, rows(10, 25)).duplicates == 10
+
+
+@pytest.mark.parametrize("listed_per_lookup", [0, 1000], ids=["looking up", "listing"])
+@pytest.mark.parametrize("order", finding.ORDERS)
+def test_a_filtered_search_gives_the_same_either_way(owner, review, monkeypatch, listed_per_lookup, order):
+    monkeypatch.setattr(finding, "LISTED_PER_LOOKUP", listed_per_lookup)
+    filters = {"q": "creme", "year_from": 1955, "order": order}
+    listed, found = finding.listing(owner, **filters), finding.find(owner, **filters)
+    assert list(listed[:100]) == list(found)
+    assert 1 < listed.count() < finding.listing(owner, q="creme").count()
